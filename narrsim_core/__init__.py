@@ -1,0 +1,3 @@
+"""narrsim: is this the same story, and why?"""
+
+__version__ = "1.0.0"

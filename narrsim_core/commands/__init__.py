@@ -1,0 +1,1 @@
+"""The commands that `cli` puts together. Each imports its heavy parts only when it runs."""

@@ -1,0 +1,1 @@
+"""Readers, downloads and the demo corpus: files in, `Corpus` and `Triple` out."""

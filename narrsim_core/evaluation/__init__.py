@@ -1,0 +1,1 @@
+"""Splits, metrics, resampling, studies, comparisons and searches."""

@@ -1,0 +1,1 @@
+"""Result in, figure or HTML out. Users' text is escaped here."""

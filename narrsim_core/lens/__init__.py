@@ -1,0 +1,1 @@
+"""LENS: narrative graphs, their network, and the graph/text split."""

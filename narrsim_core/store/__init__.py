@@ -1,0 +1,1 @@
+"""The disk cache, the user's own data, and background jobs."""

@@ -1,0 +1,166 @@
+"""Story, Corpus and Triple: what every other layer passes around."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from narrsim_core import limits
+from narrsim_core.errors import InputError
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
+
+
+def tidy(text: str) -> str:
+    """Text as narrsim keeps it: composed, with plain line ends and no invisible controls."""
+    return unicodedata.normalize("NFC", "\n".join(_INVISIBLE.sub("", text).splitlines())).strip()
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A tagger's output for one story, one entry a token. Offsets index `Story.text`."""
+
+    starts: Sequence[int]
+    ends: Sequence[int]
+    sentences: Sequence[str]
+    lemmas: Sequence[str]
+    tags: Sequence[str]
+    entities: Sequence[str]
+    animacy: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """Tokens that are parsed only when needed; `digest` identifies their content."""
+
+    digest: str
+    read: Callable[[], Tokens] = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Story:
+    """One text. Stories of one `family` tell the same story.
+
+    Nothing derived from a `private` story is written to disk or shared between visitors.
+    `names` and `not_names` are the user's corrections to the name mask.
+    """
+
+    id: str
+    title: str
+    text: str = field(repr=False)
+    family: str | None = None
+    private: bool = False
+    annotation: Annotation | None = field(default=None, repr=False)
+    names: tuple[str, ...] = ()
+    not_names: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.text) <= limits.STORY_WORDS:
+            return
+        if len(self.text) > limits.STORY_CHARACTERS or self.words > limits.STORY_WORDS:
+            raise InputError(
+                f"“{self.title}” is too long: the limit is {limits.STORY_WORDS:,} words "
+                f"({limits.STORY_CHARACTERS:,} characters) a story. Split it, or use a summary."
+            )
+
+    @classmethod
+    def from_text(cls, text: str, title: str = "Pasted story") -> Story:
+        """A private story, such as one that was pasted or named on the command line."""
+        return cls("", title, tidy(text), private=True)
+
+    @cached_property
+    def words(self) -> int:
+        """The number of words between spaces."""
+        return len(self.text.split())
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies everything that a score can depend on."""
+        annotation = self.annotation and self.annotation.digest
+        return _digest(self.text, annotation, self.names, self.not_names)
+
+    def raw(self) -> Story:
+        """This story without a tagger's annotations."""
+        return replace(self, annotation=None) if self.annotation else self
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Stories in a fixed order, which breaks ties.
+
+    `queries` is a released list of query ids, and `predictions` a released top hit for each.
+    `note` tells the reader where the stories come from.
+    """
+
+    name: str
+    stories: tuple[Story, ...] = field(repr=False)
+    queries: tuple[str, ...] | None = field(default=None, repr=False)
+    predictions: Mapping[str, str] | None = field(default=None, repr=False)
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.stories:
+            raise InputError(f"{self.name} holds no stories.")
+        if len(self.stories) > limits.CORPUS_STORIES:
+            raise InputError(f"{self.name} is too large: the limit is {limits.CORPUS_STORIES:,} stories.")
+
+    def __len__(self) -> int:
+        return len(self.stories)
+
+    @cached_property
+    def positions(self) -> Mapping[str, int]:
+        """Each story's place, by id."""
+        return {story.id: place for place, story in enumerate(self.stories)}
+
+    @cached_property
+    def families(self) -> Mapping[str, int]:
+        """Each family's size."""
+        return Counter(story.family for story in self.stories if story.family is not None)
+
+    @cached_property
+    def annotated(self) -> bool:
+        """Whether every story has a tagger's tokens."""
+        return all(story.annotation for story in self.stories)
+
+    @cached_property
+    def private(self) -> bool:
+        """Whether results on this corpus must stay off the disk."""
+        return any(story.private for story in self.stories)
+
+    @cached_property
+    def digest(self) -> str:
+        """A checksum of the stories, their labels and the released lists; not of the name."""
+        stories = [(story.id, story.title, story.family, story.digest) for story in self.stories]
+        return _digest(stories, self.queries, self.predictions and sorted(self.predictions.items()))
+
+    @cached_property
+    def raw(self) -> Corpus:
+        """This corpus as plain text, which is how a pasted story is read."""
+        if not any(story.annotation for story in self.stories):
+            return self
+        return replace(self, stories=tuple(story.raw() for story in self.stories))
+
+    def story(self, story_id: str) -> Story:
+        """The story with this id."""
+        if story_id not in self.positions:
+            raise InputError(f"{self.name} has no story with the id “{story_id}”.")
+        return self.stories[self.positions[story_id]]
+
+
+@dataclass(frozen=True)
+class Triple:
+    """Which of `a` and `b` is closer to `anchor`? `a_is_closer` is None when unlabelled."""
+
+    anchor: Story
+    a: Story
+    b: Story
+    a_is_closer: bool | None = None

@@ -1,0 +1,1 @@
+"""Sentences, lemmas, names and masks."""

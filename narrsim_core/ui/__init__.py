@@ -1,0 +1,1 @@
+"""Shared Streamlit parts: the only importer of streamlit in the package."""
