@@ -6,12 +6,15 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 from narrsim_core import limits
 from narrsim_core.errors import InputError
+
+T = TypeVar("T")
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
 
@@ -88,9 +91,16 @@ class Story:
         annotation = self.annotation and self.annotation.digest
         return _digest(self.text, annotation, self.names, self.not_names)
 
+    def derive(self, key: Hashable, make: Callable[[], T]) -> T:
+        """`make()`, remembered for as long as this story lives and nowhere else."""
+        memo = self.__dict__.setdefault("_memo", {})
+        if key not in memo:
+            memo[key] = make()
+        return memo[key]
+
     def raw(self) -> Story:
         """This story without a tagger's annotations."""
-        return replace(self, annotation=None) if self.annotation else self
+        return self.derive("raw", lambda: replace(self, annotation=None)) if self.annotation else self
 
 
 @dataclass(frozen=True, eq=False)

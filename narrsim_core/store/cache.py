@@ -26,6 +26,7 @@ Arrays = dict[str, np.ndarray]
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _KEYS_PER_QUERY = 900
 _WAIT_SECONDS = 120
+_LARGEST = 900_000_000  # SQLite holds no larger value; such a result is computed each time.
 
 
 def key(*parts: object) -> str:
@@ -70,9 +71,11 @@ class Cache:
         return self._use(read) if self.path.exists() else {}
 
     def put_many(self, values: Mapping[str, bytes]) -> None:
-        """Store all of `values` or none."""
+        """Store `values` in one transaction."""
         if self.keep and values:
-            rows = [(name, zlib.crc32(value), value) for name, value in values.items()]
+            rows = [
+                (name, zlib.crc32(value), value) for name, value in values.items() if len(value) < _LARGEST
+            ]
             self._use(lambda db: db.executemany("REPLACE INTO entries VALUES (?, ?, ?)", rows))
 
     def json(self, name: str, make: Callable[[], Any]) -> Any:

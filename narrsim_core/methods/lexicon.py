@@ -1,0 +1,216 @@
+"""The pilot's TF-IDF space, extended so that a pasted story's new words count.
+
+On the corpus it equals scikit-learn's `TfidfVectorizer(ngram_range=(1, 2), stop_words="english",
+min_df=2, max_df=0.95, sublinear_tf=True)`. A term too rare for that vocabulary still counts for
+any pair that shares it, as it would have if the pair had been in the corpus. A single word that
+the corpus has never seen always counts, so that two foreign texts do not look alike by default.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, filterfalse
+
+import numpy as np
+from scipy import sparse
+
+from narrsim_core.methods.space import Space
+from narrsim_core.progress import track
+from narrsim_core.store.cache import Arrays
+from narrsim_core.stories import Story
+from narrsim_core.text.masks import View
+from narrsim_core.text.sentences import act_bounds
+from narrsim_core.text.words import STOP_WORDS
+
+TOKEN = re.compile(r"\w\w+")
+SMALL_CORPUS = 20  # Below this, bounds on document frequency would empty the vocabulary.
+_MIN_STORIES, _MAX_SHARE = 2, 0.95
+_SHIFT = 32  # A term is its first word's number, shifted, plus its second word's number, if any.
+
+
+@dataclass(frozen=True)
+class Bags:
+    """TF-IDF weights with `acts` rows a story. `rare` terms count only where a pair shares them."""
+
+    core: sparse.csr_array
+    rare: sparse.csr_array
+    acts: int
+
+    def __getitem__(self, places: np.ndarray) -> Bags:
+        rows = (np.asarray(places)[:, None] * self.acts + np.arange(self.acts)).ravel()
+        return Bags(self.core[rows], self.rare[rows], self.acts)
+
+    @cached_property
+    def squares(self) -> np.ndarray:
+        """Each row's squared length."""
+        return self.core.power(2).sum(axis=1)
+
+    @cached_property
+    def postings(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """Both matrices by term, so that a query costs only the terms that it has."""
+        return self.core.T.tocsr(), self.rare.T.tocsr()
+
+
+def cosines(a: Bags, b: Bags) -> np.ndarray:
+    """Cosines by (story of `a`, its act, story of `b`, its act). An empty act has cosine 0."""
+    core, rare = b.postings
+    dots = (_narrowed(a.core, core.shape[0]) @ core).toarray()
+    result = dots / np.sqrt(np.maximum(np.outer(a.squares, b.squares), 1e-18))
+    # A rare term has one idf, but its count may differ between the two sides.
+    mine = _narrowed(a.rare, rare.shape[0])
+    used = np.unique(mine.indices)
+    mine, theirs = mine[:, used], rare[used]
+    shared = (mine @ theirs).tocoo()
+    if shared.nnz:
+        rows, columns = shared.coords
+        left = a.squares[rows] + (mine.power(2) @ theirs.sign())[rows, columns]
+        right = b.squares[columns] + (mine.sign() @ theirs.power(2))[rows, columns]
+        result[rows, columns] = (dots[rows, columns] + shared.data) / np.sqrt(left * right)
+    return result.reshape(-1, a.acts, result.shape[1] // b.acts, b.acts)
+
+
+def _narrowed(matrix: sparse.csr_array, width: int) -> sparse.csr_array:
+    if matrix.shape[1] > width:
+        return matrix[:, :width]
+    return sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width))
+
+
+class Lexicon:
+    """The vocabulary of a corpus's masked words, and their weights."""
+
+    def __init__(self, space: Space, mask: str) -> None:
+        self.mask = mask
+        key = space.key("lexical", type(self).__name__, mask)
+        self._corpus = space.cache("words").arrays(key, lambda: self._number(space.corpus.stories, {}))
+        self._words = _unpack(self._corpus["words"])
+        self._numbers = dict(zip(self._words, count(1)))
+        rows, terms = _terms(self._corpus, 1)
+        self._terms, columns = np.unique(terms, return_inverse=True)
+        size = len(space.corpus)
+        counts = _counts(rows, columns, (size, len(self._terms)))
+        stories = np.bincount(counts.indices, minlength=len(self._terms))
+        small = size < SMALL_CORPUS
+        self._is_core = small | (stories >= _MIN_STORIES)
+        self._rare_idf = np.log((1 + max(size, _MIN_STORIES)) / (1 + _MIN_STORIES)) + 1
+        self._idf = np.where(self._is_core, np.log((1 + size) / (1 + stories)) + 1, self._rare_idf)
+        self._idf[(stories > _MAX_SHARE * size) & (not small)] = 0
+        self._whole = _weigh(counts, self._idf, self._is_core, 1)
+
+    def units(self, view: View) -> list[str]:
+        """The text to count, in the pieces that acts are made of."""
+        return [view.text]
+
+    def index(self, acts: int = 1) -> Bags:
+        """The corpus's own weights."""
+        return self._whole if acts == 1 else self._bags(self._corpus, acts)[0]
+
+    def bags(self, stories: Sequence[Story], acts: int = 1) -> Bags:
+        """The weights of any stories."""
+        return self._bags(self._number(stories, self._numbers), acts)[0]
+
+    def shared_terms(self, a: Story, b: Story) -> list[tuple[str, float]]:
+        """Each shared term with its part of the pair's cosine, the largest first."""
+        numbered = self._number([a, b], self._numbers)
+        bags, unseen = self._bags(numbered, 1)
+        weights = bags.core + bags.rare
+        products = (weights[[0]] * weights[[1]]).tocoo()
+        if not products.nnz:
+            return []
+        first, second = np.array([0]), np.array([1])
+        shares = products.data * cosines(bags[first], bags[second]).item() / products.data.sum()
+        words, terms = ["", *self._words, *_unpack(numbered["words"])], np.append(self._terms, unseen)
+        pairs = (divmod(int(term), 1 << _SHIFT) for term in terms[products.coords[1]])
+        named = zip((f"{words[x]} {words[y]}".strip() for x, y in pairs), shares.tolist(), strict=True)
+        return sorted(named, key=lambda term: (-term[1], term[0]))
+
+    def _number(self, stories: Sequence[Story], known: dict[str, int]) -> Arrays:
+        """Every word as a number, with the count in each unit and of units in each story."""
+        numbers = _Numbering(known)
+        words, lengths, units = [], [], []
+        for story in track(stories, "Reading stories"):
+            pieces = [list(_tokens(unit)) for unit in self.units(View(story, self.mask))]
+            words.append(np.array([numbers[word] for piece in pieces for word in piece], np.int32))
+            lengths += map(len, pieces)
+            units.append(len(pieces))
+        packed = np.frombuffer(" ".join(numbers.new).encode(), np.uint8)
+        return {
+            "numbers": np.concatenate(words),
+            "lengths": np.array(lengths),
+            "units": np.array(units),
+            "words": packed,
+        }
+
+    def _bags(self, numbered: Arrays, acts: int) -> tuple[Bags, np.ndarray]:
+        rows, terms = _terms(numbered, acts)
+        distinct, which = np.unique(terms, return_inverse=True)
+        columns = np.searchsorted(self._terms, distinct)
+        new = columns == len(self._terms)
+        new[~new] = self._terms[columns[~new]] != distinct[~new]
+        unseen = distinct[new]
+        columns[new] = len(self._terms) + np.arange(len(unseen))
+        # Weights are looked up for the terms in use only: the vocabulary may have millions.
+        idf, is_core = np.full(len(distinct), self._rare_idf), distinct % (1 << _SHIFT) == 0
+        idf[~new], is_core[~new] = self._idf[columns[~new]], self._is_core[columns[~new]]
+        counts = _counts(rows, which, (len(numbered["units"]) * acts, len(distinct)))
+        compact, shape = _weigh(counts, idf, is_core, acts), (counts.shape[0], len(self._terms) + len(unseen))
+        core, rare = (
+            sparse.csr_array((part.data, columns[part.indices].astype(np.int32), part.indptr), shape)
+            for part in (compact.core, compact.rare)
+        )
+        return Bags(core, rare, acts), unseen
+
+
+class LemmaLexicon(Lexicon):
+    """The same over content lemmas, sentence by sentence."""
+
+    def units(self, view: View) -> list[str]:
+        return view.lemmas
+
+
+class _Numbering(dict[str, int]):
+    """Numbers words from 1, going on from `known` without changing it."""
+
+    def __init__(self, known: dict[str, int]) -> None:
+        self.known = known
+        self.new: list[str] = []
+
+    def __missing__(self, word: str) -> int:
+        if word not in self.known:
+            self.new.append(word)
+        self[word] = self.known.get(word, len(self.known) + len(self.new))
+        return self[word]
+
+
+def _tokens(text: str) -> Iterable[str]:
+    return filterfalse(STOP_WORDS.__contains__, TOKEN.findall(text.lower()))
+
+
+def _unpack(words: np.ndarray) -> list[str]:
+    return words.tobytes().decode().split()
+
+
+def _terms(numbered: Arrays, acts: int) -> tuple[np.ndarray, np.ndarray]:
+    """The row and the term of every word, and of every pair of neighbours within a row."""
+    sizes = [end - start for units in numbered["units"].tolist() for start, end in act_bounds(units, acts)]
+    rows = np.repeat(np.repeat(np.arange(len(sizes), dtype=np.int32), sizes), numbered["lengths"])
+    words = numbered["numbers"].astype(np.int64)
+    together = rows[:-1] == rows[1:]
+    pairs = (words[:-1][together] << _SHIFT) + words[1:][together]
+    return np.concatenate([rows, rows[1:][together]]), np.concatenate([words << _SHIFT, pairs])
+
+
+def _counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.coo_array((np.ones(len(rows), np.float32), (rows, columns.astype(np.int32))), shape).tocsr()
+
+
+def _weigh(counts: sparse.csr_array, idf: np.ndarray, is_core: np.ndarray, acts: int) -> Bags:
+    weights = (1 + np.log(counts.data, dtype=np.float64)) * idf[counts.indices]
+    parts = []
+    for kept in (is_core[counts.indices], ~is_core[counts.indices]):
+        part = sparse.csr_array((weights * kept, counts.indices.copy(), counts.indptr.copy()), counts.shape)
+        part.eliminate_zeros()
+        parts.append(part)
+    return Bags(parts[0], parts[1], acts)

@@ -1,0 +1,87 @@
+"""A corpus and settings, with the scorers that have been fitted on them."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from narrsim_core.methods import METHODS, Spec
+from narrsim_core.progress import report
+from narrsim_core.settings import SEED, Settings
+from narrsim_core.store.cache import Cache, code_version, key
+from narrsim_core.stories import Corpus
+from narrsim_core.text.masks import check_mask
+
+if TYPE_CHECKING:
+    from narrsim_core.methods.base import Scorer
+
+T = TypeVar("T")
+
+COHORT_SIZE = 600
+_TEXT_CODE = ("stories.py", "text", "methods", "evaluation")
+_LIBRARIES = ("numpy", "sentencex", "simplemma")
+
+
+class Space:
+    """Holds nothing of a pasted story, so visitors and jobs can share it."""
+
+    def __init__(self, corpus: Corpus, settings: Settings | None = None) -> None:
+        self.corpus = corpus
+        self.settings = settings or Settings()
+        self._made: dict[Hashable, Any] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
+
+    def scorer(self, spec: Spec | str) -> Scorer:
+        """The scorer for a method and mask."""
+        spec = Spec.parse(spec) if isinstance(spec, str) else spec
+        check_mask(spec.mask, annotated=self.corpus.annotated)
+        module, name = METHODS[spec.method].scorer.split(".")
+        return self.fitted(getattr(import_module(f"{__package__}.{module}"), name), spec.mask)
+
+    def fitted(self, kind: Callable[[Space, str], T], mask: str) -> T:
+        """The one instance of `kind` for this space and mask."""
+        return self.once((kind, mask), lambda: kind(self, mask))
+
+    def once(self, name: Hashable, make: Callable[[], T]) -> T:
+        """`make()`, computed once. A second job that asks meanwhile waits, and can be cancelled."""
+        if name not in self._made:
+            lock = self._locks.setdefault(name, threading.Lock())
+            while not lock.acquire(timeout=0.5):
+                report("Waiting for another job that is doing the same work")
+            try:
+                if name not in self._made:
+                    self._made[name] = make()
+            finally:
+                lock.release()
+        return self._made[name]
+
+    def cache(self, kind: str) -> Cache:
+        """Where results of this kind on this corpus are kept."""
+        return Cache(kind, keep=not self.corpus.private)
+
+    def key(self, group: str, *parts: object) -> str:
+        """A cache key that covers the corpus, the code, and the models that `group` needs."""
+        models: list[str] = []
+        if group != "lexical":
+            from narrsim_core.encoders import get_encoder
+
+            models += [get_encoder(self.settings.encoder).identity, code_version("encoders")]
+        if group == "lens":
+            from narrsim_core.lens.identity import identity
+
+            models.append(identity(self.settings))
+        return key(self.corpus.digest, code_version(*_TEXT_CODE, libraries=_LIBRARIES), models, *parts)
+
+    @cached_property
+    def cohort(self) -> np.ndarray:
+        """The places of the stories that give scores their scale: all, or a fixed sample.
+
+        Every score is measured against these alone, so its cost does not grow with the corpus.
+        """
+        order = np.random.default_rng(SEED).permutation(len(self.corpus))
+        return np.sort(order[:COHORT_SIZE])

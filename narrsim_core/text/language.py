@@ -1,0 +1,45 @@
+"""Which language a story is in, as far as the name mask needs to know."""
+
+from narrsim_core.stories import Story
+from narrsim_core.text.words import WORD, wordset
+
+NON_LATIN = "non-latin"
+NAMES = {"en": "English", "de": "German", "es": "Spanish", "fr": "French", "it": "Italian"}
+
+_MARKERS = {
+    "en": wordset("the and of to is his her with that he she they was who by for"),
+    "de": wordset("der die das und ist nicht ein eine einen mit sich sie er den dem von zu auf wird"),
+    "es": wordset("el los las y una que con por su sus del se es para pero la de en"),
+    "fr": wordset("le les et une est dans qui que il elle du des pour avec sa la de en se"),
+    "it": wordset("il gli che è di una con per della non si sua suo nel viene la e del"),
+}
+_SAMPLE = 3000
+
+
+def language(story: Story) -> str:
+    """A key of `NAMES`, by its commonest function words, or `NON_LATIN` for a non-Latin script."""
+    return story.derive("language", lambda: _guess(story.text[:_SAMPLE]))
+
+
+def _guess(text: str) -> str:
+    letters = "".join(WORD.findall(text))
+    if not text.isascii() and sum(letter > "ɏ" for letter in letters) > len(letters) / 2:
+        return NON_LATIN
+    words = [word for word in WORD.findall(text) if word.islower()]
+    return max(_MARKERS, key=lambda code: sum(word in _MARKERS[code] for word in words))
+
+
+def caution(story: Story) -> str | None:
+    """What a reader should know about the treatment of this story's language."""
+    code = language(story)
+    if code == "en":
+        return None
+    advice = "Lemmas, stop words and the default encoder are English; choose the multilingual encoder."
+    if code == NON_LATIN:
+        return f"is not in the Latin script. The mask finds names by their capitals, if any. {advice}"
+    if code == "de":
+        return (
+            "looks German, which capitalises every noun. The mask hides only capitalised words that "
+            f"its German dictionary lacks: it misses common names and hides some rare nouns. {advice}"
+        )
+    return f"looks {NAMES[code]}. {advice}"
