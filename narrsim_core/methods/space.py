@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,7 +15,7 @@ from narrsim_core.methods import METHODS, Spec
 from narrsim_core.progress import report
 from narrsim_core.settings import SEED, Settings
 from narrsim_core.store.cache import Cache, code_version, key
-from narrsim_core.stories import Corpus
+from narrsim_core.stories import Corpus, Story
 from narrsim_core.text.masks import check_mask
 
 if TYPE_CHECKING:
@@ -37,11 +38,28 @@ class Space:
         self._locks: dict[Hashable, threading.Lock] = {}
 
     def scorer(self, spec: Spec | str) -> Scorer:
-        """The scorer for a method and mask."""
+        """The scorer for a method and mask.
+
+        Only the pilot's methods and its `entities` mask read annotations. The others read plain
+        text, and so behave on the remakes as they do on a user's own stories.
+        """
         spec = Spec.parse(spec) if isinstance(spec, str) else spec
         check_mask(spec.mask, annotated=self.corpus.annotated)
         module, name = METHODS[spec.method].scorer.split(".")
-        return self.fitted(getattr(import_module(f"{__package__}.{module}"), name), spec.mask)
+        space = self if spec.group == "lexical" or spec.mask == "entities" else self.raw
+        return space.fitted(getattr(import_module(f"{__package__}.{module}"), name), spec.mask)
+
+    @property
+    def raw(self) -> Space:
+        """This space without annotations: the one that pasted stories are scored in."""
+        corpus = self.corpus.raw
+        return self if corpus is self.corpus else self.once("raw", lambda: Space(corpus, self.settings))
+
+    def with_acts(self, acts: int) -> Space:
+        """This space with another number of acts."""
+        if acts == self.settings.acts:
+            return self
+        return self.once(("acts", acts), lambda: Space(self.corpus, replace(self.settings, acts=acts)))
 
     def fitted(self, kind: Callable[[Space, str], T], mask: str) -> T:
         """The one instance of `kind` for this space and mask."""
@@ -76,6 +94,33 @@ class Space:
 
             models.append(identity(self.settings))
         return key(self.corpus.digest, code_version(*_TEXT_CODE, libraries=_LIBRARIES), models, *parts)
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """A number for each story's family; a story without one is a family of its own."""
+        numbers = {family: number for number, family in enumerate(self.corpus.families)}
+        stories = enumerate(self.corpus.stories)
+        return np.array(
+            [-1 - place if story.family is None else numbers[story.family] for place, story in stories]
+        )
+
+    @cached_property
+    def unrelated(self) -> np.ndarray:
+        """Which pairs of the cohort differ in both family and text."""
+        groups = self.groups[self.cohort]
+        return (groups[:, None] != groups) & ~self.same_text(self.cohort_stories)
+
+    @cached_property
+    def cohort_stories(self) -> list[Story]:
+        """The stories at the places in `cohort`."""
+        return [self.corpus.stories[place] for place in self.cohort]
+
+    def same_text(self, stories: Sequence[Story]) -> np.ndarray:
+        """Which of the cohort each of `stories` is a copy of."""
+        mine, theirs = (
+            np.array([hash(story.text) for story in some]) for some in (stories, self.cohort_stories)
+        )
+        return mine[:, None] == theirs
 
     @cached_property
     def cohort(self) -> np.ndarray:

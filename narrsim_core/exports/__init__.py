@@ -1,0 +1,1 @@
+"""Results as files for a paper, a spreadsheet or a colleague."""

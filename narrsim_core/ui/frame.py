@@ -1,0 +1,151 @@
+"""The frame around every page: navigation, the sidebar's choices, and errors as messages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import streamlit as st
+
+from narrsim_core.datasets import catalog
+from narrsim_core.encoders import GEMINI, SUGGESTED, check_hub_name
+from narrsim_core.errors import NarrsimError
+from narrsim_core.methods.space import Space
+from narrsim_core.settings import Settings
+from narrsim_core.stories import Corpus
+from narrsim_core.text.masks import MASKS, masks_for
+from narrsim_core.ui import extractor_choice
+from narrsim_core.ui.jobs import shared_jobs
+from narrsim_core.ui.state import choice
+from narrsim_core.ui.text import add_style, literal
+
+PAGES = {
+    "Home": ("app.py", "home"),
+    "Compare": ("pages/compare.py", "compare_arrows"),
+    "Search": ("pages/search.py", "search"),
+    "Retrieval study": ("pages/retrieval_study.py", "science"),
+    "Name mask": ("pages/name_mask.py", "visibility_off"),
+    "Cases": ("pages/cases.py", "fact_check"),
+    "LENS graph": ("pages/lens_graph.py", "hub"),
+    "LENS evaluation": ("pages/lens_evaluation.py", "monitoring"),
+    "Data": ("pages/data.py", "database"),
+}
+_LAYOUT = """<style>
+[data-testid=stMainBlockContainer] { padding: 3rem min(3rem, 4vw) 4rem; max-width: 80rem; }
+[data-testid=stSidebarHeader] { height: 2.2rem; margin: 0; }
+.st-key-navigation { gap: .3rem; }
+h1 { font-size: 2rem !important; padding: 0 0 .3rem !important; }
+h3 { font-size: 1.3rem !important; }
+</style>"""
+
+
+@dataclass(frozen=True)
+class App:
+    """What the sidebar has chosen. `mask` is the one that “without names” means."""
+
+    space: Space
+    mask: str
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.space.corpus
+
+    @property
+    def settings(self) -> Settings:
+        return self.space.settings
+
+    @property
+    def key(self) -> tuple[str, str, Settings]:
+        """Identifies the corpus and settings, for the key of a job."""
+        return self.corpus.name, self.corpus.digest, self.settings
+
+    @property
+    def query(self) -> dict[str, str]:
+        """The part of a link that restores these choices."""
+        return {"corpus": self.corpus.name, "mask": self.mask}
+
+
+@contextmanager
+def frame(page: str, heading: str) -> Iterator[App]:
+    """Draw the sidebar and heading. A `NarrsimError` inside the block becomes a message."""
+    st.set_page_config(f"{page} · narrsim", "📖", layout="wide")
+    add_style()
+    st.html(_LAYOUT)
+    with st.sidebar:
+        app = _sidebar()
+    st.title(heading, anchor=False)
+    if app.settings.encoder == GEMINI:
+        literal("The encoder is Gemini: the stories scored on these pages are sent to Google.", "warning")
+    with messages():
+        yield app
+
+
+@contextmanager
+def messages() -> Iterator[None]:
+    """Show a `NarrsimError` from the block, and let the rest of the page go on."""
+    try:
+        yield
+    except NarrsimError as error:
+        literal(str(error), "error")
+
+
+def link(page: str, label: str, **query: str) -> None:
+    """A link to another page that keeps the session, and so any pasted text."""
+    script, icon = PAGES[page]
+    st.page_link(script, label=label, icon=f":material/{icon}:", query_params=query)
+
+
+def _sidebar() -> App:
+    with st.container(key="navigation"):
+        for page in PAGES:
+            link(page, page)
+    name = choice(
+        "Corpus", catalog.corpus_names(), "corpus", help="Searched, studied, and the scale for scores."
+    )
+    try:
+        corpus = _corpus(name, catalog.stamp(name))
+    except NarrsimError as error:
+        literal(f"{error} The demo corpus is shown instead.", "error")
+        corpus = _corpus("demo", "")
+    masks = masks_for(annotated=corpus.annotated)[:0:-1]
+    mask = choice(
+        "Mask",
+        masks,
+        "mask",
+        show=lambda name: f"{name}: {MASKS[name].lower()}",
+        help="What “without names” means.",
+    )
+    encoder = _encoder()
+    with st.expander("LENS"):
+        extractor, checkpoint = extractor_choice.choose()
+    if running := shared_jobs().running():
+        st.caption(f"In the background: {', '.join(dict.fromkeys(job.title.lower() for job in running))}.")
+    settings = Settings(encoder=encoder, extractor=extractor, checkpoint=checkpoint)
+    return App(_space(corpus, corpus.name, corpus.digest, settings), mask)
+
+
+def _encoder() -> str:
+    """Never read from the URL: a link must not start a download or send text to a service."""
+    name = st.selectbox(
+        "Encoder",
+        list(SUGGESTED),
+        format_func=lambda name: SUGGESTED.get(name, name),
+        accept_new_options=True,
+        key="encoder",
+        persist_state="session",
+        help="The model that reads sentences. Type the name of any sentence-transformers model to use it.",
+    )
+    try:
+        return check_hub_name(name or "")
+    except NarrsimError as error:
+        literal(str(error), "error")
+        st.stop()
+
+
+@st.cache_resource(max_entries=4, show_spinner="Opening the corpus")
+def _corpus(name: str, stamp: object) -> Corpus:
+    return catalog.open_corpus(name)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _space(_corpus: Corpus, name: str, digest: str, settings: Settings) -> Space:
+    return Space(_corpus, settings)

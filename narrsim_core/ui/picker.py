@@ -1,0 +1,124 @@
+"""Getting a story from the user: pasted, uploaded, or picked from the corpus."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from narrsim_core.datasets.demo import demo_corpus
+from narrsim_core.datasets.documents import read_story
+from narrsim_core.errors import InputError, NarrsimError
+from narrsim_core.stories import Corpus, Story
+from narrsim_core.ui.state import arrived, choice, publish
+from narrsim_core.ui.text import literal
+
+PASTE, UPLOAD, PICK = "Paste", "Upload", "Pick"
+EXAMPLES = {"a": "hamlet-1", "b": "hamlet-2"}
+_MOST_OPTIONS = 3000
+
+
+def pick_story(corpus: Corpus, slot: str, label: str, *, height: int = 170) -> Story:
+    """The story in slot `a` or `b`, which every page shares. It opens on an example.
+
+    A story picked from the corpus stands in the URL as `slot=id`; pasted text never does.
+    """
+    state, source = st.session_state, f"source:{slot}"
+    if (asked := arrived(slot)) is not None:
+        state[source] = PICK
+        if asked not in corpus.positions:
+            raise InputError(f"This link asks for the story “{asked}”, which {corpus.name} does not have.")
+    state.setdefault(source, PASTE)
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        st.markdown(f"**{label}**")
+        how = st.segmented_control(
+            f"{label}: source",
+            [PASTE, UPLOAD, PICK],
+            key=source,
+            required=True,
+            persist_state="session",
+            label_visibility="collapsed",
+        )
+    if how == PICK:
+        story = choose_story(corpus, slot, label, label_visibility="collapsed")
+        return story.raw()
+    publish(slot, None)
+    return _uploaded(slot, label) if how == UPLOAD else _pasted(slot, label, height)
+
+
+def choose_story(corpus: Corpus, key: str, label: str, **options: str) -> Story:
+    """A story of the corpus, by title. A large corpus is narrowed by a search box first."""
+    ids = list(corpus.positions)
+    default = (
+        EXAMPLES.get(key) if EXAMPLES.get(key) in corpus.positions else ids[min(key == "b", len(ids) - 1)]
+    )
+    if len(ids) > _MOST_OPTIONS:
+        wanted = st.text_input("Title contains", key=f"narrow:{key}").casefold()
+        current = [name for name in (arrived(key), st.session_state.get(key)) if name in corpus.positions]
+        found = [story.id for story in corpus.stories if wanted in story.title.casefold()]
+        ids = list(dict.fromkeys([*current, *found[:_MOST_OPTIONS]])) or ids[:1]
+        st.caption(f"Listing {min(len(found), _MOST_OPTIONS):,} of {len(found):,} stories.")
+    return corpus.story(choice(label, ids, key, default=default, show=titles(corpus), **options))  # type: ignore[arg-type]
+
+
+def titles(corpus: Corpus) -> Callable[[str], str]:
+    """A label for each story's id: its title, and the id too where titles repeat."""
+    seen: dict[str, int] = {}
+    for story in corpus.stories:
+        seen[story.title] = seen.get(story.title, 0) + 1
+    return lambda name: (title := corpus.story(name).title) + (f" [{name}]" if seen[title] > 1 else "")
+
+
+def load_text(slot: str, text: str) -> None:
+    """Put `text` in a slot's box. Call it from a widget's callback."""
+    st.session_state[f"text:{slot}"] = text
+    st.session_state[f"source:{slot}"] = PASTE
+    publish(slot, None)
+
+
+def corrected(story: Story, slot: str, names: list[str], not_names: list[str]) -> Story:
+    """`story` with the user's corrections to its mask, which make it private."""
+    if not names and not not_names:
+        return story
+    return _kept(
+        f"corrected:{slot}", replace(story, names=tuple(names), not_names=tuple(not_names), private=True)
+    )
+
+
+def _pasted(slot: str, label: str, height: int) -> Story:
+    examples = {story.text: story.title for story in demo_corpus().stories}
+    st.session_state.setdefault(f"text:{slot}", demo_corpus().story(EXAMPLES[slot]).text)
+    text = st.text_area(
+        label,
+        key=f"text:{slot}",
+        height=height,
+        persist_state="session",
+        label_visibility="collapsed",
+        placeholder="Paste a plot here",
+    )
+    return _kept(f"story:{slot}", Story.from_text(text, examples.get(text, label)))
+
+
+def _uploaded(slot: str, label: str) -> Story:
+    state = st.session_state
+    file = st.file_uploader(
+        f"{label}: file", ["txt", "md", "docx", "pdf"], key=f"file:{slot}", label_visibility="collapsed"
+    )
+    if file and state.get(f"file id:{slot}") != file.file_id:
+        try:
+            state[f"upload:{slot}"] = read_story(file.name, file.getvalue())
+        except NarrsimError:
+            state.pop(f"upload:{slot}", None)
+            raise
+        state[f"file id:{slot}"] = file.file_id
+    if f"upload:{slot}" not in state:
+        return Story.from_text("", label)
+    story: Story = state[f"upload:{slot}"]
+    literal(f"{story.title}: {story.words:,} words, held in memory only.", "small")
+    return story
+
+
+def _kept(name: str, story: Story) -> Story:
+    """The session's earlier copy of an unchanged story, with all that was derived from it."""
+    if st.session_state.get(name) != story:
+        st.session_state[name] = story
+    return st.session_state[name]

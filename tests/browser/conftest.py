@@ -1,0 +1,142 @@
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import urlparse
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BUSY = "[data-testid=stProgress], [data-testid=stSpinner], [data-testid=stSkeleton], [data-stale=true]"
+
+
+def free_port():
+    with closing(socket.create_server(("127.0.0.1", 0))) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    """The real app on a loopback port. Its Ollama host is a loopback port where nothing listens."""
+
+    def __init__(self, **env):
+        self.env = {"OLLAMA_HOST": f"127.0.0.1:{free_port()}"} | {
+            name: str(value) for name, value in env.items()
+        }
+        self.start()
+
+    def start(self):
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        command = [
+            sys.executable,
+            "-m",
+            "streamlit",
+            "run",
+            "app.py",
+            f"--server.port={port}",
+            "--server.headless=true",
+        ]
+        self.process = subprocess.Popen(
+            command, cwd=ROOT, env=os.environ | self.env, stdout=subprocess.DEVNULL
+        )
+        for _ in range(600):
+            try:
+                urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=1).close()
+                return
+            except OSError:
+                time.sleep(0.1)
+        self.stop()
+        raise AssertionError("the app did not start")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Tab:
+    """A browser tab that blocks, and records in `outside`, any request to another host."""
+
+    def __init__(self, page):
+        self.page = page
+        self.outside = []
+        page.set_default_timeout(90_000)
+        page.context.route(lambda url: urlparse(url).hostname not in ("127.0.0.1", None), self._refuse)
+
+    def _refuse(self, route):
+        self.outside.append(route.request.url)
+        route.abort()
+
+    def open(self, url):
+        self.page.goto(url)
+        self.page.locator("h1").wait_for()
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script and its jobs have ended; return the page's text."""
+        idle = f"""() => !document.querySelector('{BUSY}') &&
+            document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"""
+        calm = 0
+        while calm < 3:
+            self.page.wait_for_timeout(200)
+            calm = calm + 1 if self.page.evaluate(idle) else 0
+            self.page.wait_for_function(idle, timeout=240_000, polling=200)
+        assert not self.page.locator("[data-testid=stException]").count(), "the page crashed"
+        return self.page.locator("[data-testid=stMain]").inner_text()
+
+    def select(self, label, option):
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+
+@pytest.fixture(scope="session")
+def chromium(missing):
+    from playwright.sync_api import sync_playwright
+
+    program = os.environ.get("NARRSIM_CHROMIUM") or next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not program:
+        missing("Chromium is needed: put it on PATH, or set NARRSIM_CHROMIUM")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=program, args=["--disable-gpu", "--disable-quic"]
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def tab(chromium):
+    context = chromium.new_context(viewport={"width": 1366, "height": 900})
+    yield Tab(context.new_page())
+    context.close()
+
+
+@pytest.fixture(scope="session")
+def server(chromium, shared_home):
+    """One server for the tests that store nothing. It has the demo corpus only."""
+    running = Server()
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def start_server(chromium):
+    """Starts a server of the test's own, with these environment variables."""
+    started = []
+
+    def start(**env):
+        started.append(Server(**env))
+        return started[-1]
+
+    yield start
+    for running in started:
+        running.stop()
