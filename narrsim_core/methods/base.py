@@ -51,7 +51,7 @@ class Scorer(ABC):
         return None
 
     def candidates(self, a: Features) -> np.ndarray:
-        """Scores of `a` against the whole corpus. A costly method may leave -inf off its shortlist."""
+        """Scores of `a` against the whole corpus. A costly method may put a shortlist first."""
         return self.scores(a, self.index)
 
     @property
@@ -62,7 +62,7 @@ class Scorer(ABC):
     @property
     def cohort_scores(self) -> np.ndarray:
         """Every story of the space's cohort against every other."""
-        return self.once("cohort scores", self._score_cohort)
+        return self.once("cohort scores", self.score_cohort)
 
     @cached_property
     def cohort(self) -> Features:
@@ -81,7 +81,8 @@ class Scorer(ABC):
             [self.scores(features[rows[part]], self.cohort) for part in blocks(count, len(self.space.cohort))]
         )
 
-    def _score_cohort(self) -> np.ndarray:
+    def score_cohort(self) -> np.ndarray:
+        """Compute `cohort_scores`. Override where there is a quicker way to them."""
         return self.against_cohort(self.cohort, len(self.space.cohort))
 
 

@@ -131,7 +131,7 @@ class Lexicon:
         numbers = _Numbering(known)
         words, lengths, units = [], [], []
         for story in track(stories, "Reading stories"):
-            pieces = [list(_tokens(unit)) for unit in self.units(View(story, self.mask))]
+            pieces = [list(tokens(unit)) for unit in self.units(View(story, self.mask))]
             words.append(np.array([numbers[word] for piece in pieces for word in piece], np.int32))
             lengths += map(len, pieces)
             units.append(len(pieces))
@@ -184,7 +184,8 @@ class _Numbering(dict[str, int]):
         return self[word]
 
 
-def _tokens(text: str) -> Iterable[str]:
+def tokens(text: str) -> Iterable[str]:
+    """The words of `text` that count."""
     return filterfalse(STOP_WORDS.__contains__, TOKEN.findall(text.lower()))
 
 

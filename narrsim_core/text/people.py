@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from narrsim_core.stories import Story
 from narrsim_core.text.names import join_names
-from narrsim_core.text.words import STOP_WORDS, TITLES, WORD, Span, is_common, straighten, wordset
+from narrsim_core.text.words import TITLES, WORD, Span, straighten, wordset
 
 _PLACE_WORDS = wordset(
     "city street avenue road square river lake mount mountains island islands sea ocean bay valley "
@@ -18,6 +18,9 @@ _PLACE_WORDS = wordset(
 )
 _LOCATIVES = wordset("in at near across throughout outside inside")
 _ARTICLES = wordset("the a an")
+_PREPOSITIONS = _LOCATIVES | wordset("to from of for into on toward towards through")
+_SURELY_A_CHARACTER = 4  # Mentions after which even “the Beast” is one, if it ever acts.
+_PARTICLES = wordset("de del della di da du van von der la le bin al")
 _BEFORE = re.compile(r"([^\W\d_]+)\s+$")
 _SUBJECT = re.compile(r"'s\b|,? who\b|\s+(?:(?:then|also|\w+ly) )?(?!as\b|his\b|its\b)[a-z]+s\b")
 _HE = wordset("mr mister sir lord king prince duke count baron emperor father brother uncle monsieur")
@@ -36,21 +39,41 @@ class Character:
 
 
 def people(story: Story, words: list[Span]) -> list[Span]:
-    """The names among `words` that belong to people, by a vote over each name's mentions.
+    """The names among `words` that may be people's, by a vote over each name's mentions.
 
-    A name is a person's unless it follows “in” or “the” more than it acts or owns.
+    A name is a person's unless it is a known place, or follows “in” or “the” more than it acts.
     """
     text = straighten(story.text)
-    names = join_names(text, words)
+    names = {span: _parts(text[slice(*span)]) for span in join_names(text, words)}
     votes: Counter[str] = Counter()
-    for start, end in names:
-        parts = _parts(text[start:end])
-        vote = _vote(text, start, end, parts)
-        votes.update(dict.fromkeys(parts, vote))
-    return [(start, end) for start, end in names if sum(votes[p] for p in _parts(text[start:end])) >= 0]
+    for span, parts in names.items():
+        titled = len(parts) > 1 and parts[0] in TITLES
+        votes.update(
+            dict.fromkeys(parts, 2 if titled else -2 if parts[-1] in _PLACE_WORDS else _vote(text, *span))
+        )
+    return [span for span, parts in names.items() if sum(votes[part] for part in parts) >= 0]
 
 
-def cast(story: Story, mentions: list[Span]) -> list[Character]:
+def characters(story: Story, names: list[Span]) -> list[Character]:
+    """The story's cast among `names`, judged by the words around a name and never by the name."""
+    text = straighten(story.text)
+
+    def is_person(mentions: tuple[Span, ...]) -> bool:
+        votes = sum(_vote(text, *span) for span in mentions)
+        free = [span for span in mentions if _previous(text, span[0]) not in _PREPOSITIONS | _ARTICLES]
+        acts = any(_SUBJECT.match(text, end) for _, end in mentions)
+        return (votes >= 0 and bool(free)) or (acts and len(mentions) >= _SURELY_A_CHARACTER)
+
+    return [person for person in _merge_aliases(story, names) if is_person(person.mentions)]
+
+
+def name_parts(person: Character) -> set[str]:
+    """The lower-cased words of a character's names, without titles unless there is nothing else."""
+    parts = {part for alias in person.aliases for part in _parts(straighten(alias))}
+    return {part for part in parts if len(part) > 1} - TITLES - _PARTICLES or parts
+
+
+def _merge_aliases(story: Story, mentions: list[Span]) -> list[Character]:
     """Mentions grouped into characters, the most mentioned first.
 
     A short form joins the one fuller name that holds all its words. Where several do, as with a
@@ -76,7 +99,7 @@ def cast(story: Story, mentions: list[Span]) -> list[Character]:
 
 def _agree(sex: str, sexes: set[str], shorter: bool) -> bool:
     if sex == "she" and shorter:  # Mrs Hale is seldom the Tom Hale of the same story.
-        return "he" not in sexes and ("she" in sexes or len(sexes) == 0)
+        return "she" in sexes
     return not sex or not (sexes - {"", sex})
 
 
@@ -89,15 +112,15 @@ def _parts(name: str) -> list[str]:
     return [word.lower() for word in WORD.findall(name)] or [name]
 
 
-def _vote(text: str, start: int, end: int, parts: list[str]) -> int:
+def _previous(text: str, start: int) -> str:
     before = _BEFORE.search(text, max(start - 20, 0), start)
-    previous = before[1].lower() if before else ""
-    if len(parts) > 1 and parts[0] in TITLES:
-        return 2
-    if parts[-1] in _PLACE_WORDS or all(part in STOP_WORDS - {"bill", "will", "may"} for part in parts):
-        return -2
+    return before[1].lower() if before else ""
+
+
+def _vote(text: str, start: int, end: int) -> int:
+    previous = _previous(text, start)
     if previous in _ARTICLES:
-        return 0 if parts[-1] in TITLES else -1 - all(map(is_common, parts))
+        return -1
     if previous in _LOCATIVES:
         return 0 if text.startswith("'s", end) else -1
     return 1 if _SUBJECT.match(text, end) else 0

@@ -1,0 +1,96 @@
+"""Which sentences of two stories correspond, and whether they come in the same order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from narrsim_core.encoders.base import unit
+from narrsim_core.methods.dtw import align, pooling
+from narrsim_core.methods.sentences import Sentences
+from narrsim_core.methods.space import Space
+from narrsim_core.settings import SEED
+
+SHUFFLES = 999
+FEWEST_SENTENCES = 4
+CHANCE = 0.25  # At most this share of an unrelated story's sentences should find a match.
+_SAMPLE, _BLOCK = 1500, 512
+
+
+@dataclass(frozen=True)
+class Match:
+    """Sentence `a` of the first story and sentence `b` of the second, by their places."""
+
+    a: int
+    b: int
+    cosine: float
+
+
+@dataclass(frozen=True)
+class OrderTest:
+    """The aligned score as told, and after each shuffle of both stories' sentences."""
+
+    observed: float
+    shuffled: np.ndarray
+
+    @property
+    def p(self) -> float:
+        """One-sided: how often a shuffle aligns at least as well."""
+        return float((np.sum(self.shuffled >= self.observed) + 1) / (len(self.shuffled) + 1))
+
+
+def best_matches(a: np.ndarray, b: np.ndarray) -> list[Match]:
+    """For each sentence of `a`, its nearest in `b`."""
+    found = []
+    for start in range(0, len(a), _BLOCK):
+        cosines = a[start : start + _BLOCK] @ b.T
+        found += [
+            Match(start + i, int(j), float(cosines[i, j])) for i, j in enumerate(cosines.argmax(axis=1))
+        ]
+    return found
+
+
+def match_sentences(space: Space, mask: str, a: np.ndarray, b: np.ndarray) -> list[Match]:
+    """Each sentence's best match, both ways, where it is closer than chance allows at these lengths."""
+    null = space.once(("chance cosines", mask), lambda: _chance_cosines(space, mask))
+    floor = null[min(int(len(null) * (1 - CHANCE / max(len(a), len(b), 10))), len(null) - 1)]
+    both = best_matches(a, b) + [Match(match.b, match.a, match.cosine) for match in best_matches(b, a)]
+    kept = {(match.a, match.b): match for match in both if match.cosine > floor}
+    return [kept[places] for places in sorted(kept)]
+
+
+def concordance(matches: list[Match]) -> float | None:
+    """From −1 (reversed) to 1 (same order): Goodman and Kruskal's gamma over the strongest matches."""
+    strongest = sorted(matches, key=lambda match: -match.cosine)[:_BLOCK]
+    if len(strongest) < FEWEST_SENTENCES:
+        return None
+    a, b, weight = np.array([(match.a, match.b, match.cosine) for match in strongest]).T
+    votes = np.sign(a[:, None] - a) * np.sign(b[:, None] - b) * np.outer(weight, weight) ** 2
+    return float(votes.sum() / np.abs(votes).sum()) if votes.any() else None
+
+
+def order_test(a: np.ndarray, b: np.ndarray) -> OrderTest | None:
+    """`dtw`'s alignment against shuffles; None if a story is too short to have an order."""
+    if min(len(a), len(b)) < FEWEST_SENTENCES:
+        return None
+    rng = np.random.default_rng(SEED)
+
+    def events(rows: np.ndarray) -> np.ndarray:
+        orders = np.tile(np.arange(len(rows)), (SHUFFLES + 1, 1))
+        orders[1:] = rng.permuted(orders[1:], axis=1)
+        weights = pooling(len(rows))
+        parts = [
+            np.tensordot(weights[:, some], rows, 1) for some in np.array_split(orders, 1 + len(rows) // 200)
+        ]
+        return unit(np.concatenate(parts, axis=1)).swapaxes(0, 1)
+
+    scores = align((events(a) @ events(b).swapaxes(1, 2)).transpose(1, 2, 0))
+    return OrderTest(float(scores[0]), scores[1:])
+
+
+def _chance_cosines(space: Space, mask: str) -> np.ndarray:
+    """Sorted cosines between a sample of sentences from different families."""
+    sentences = space.fitted(Sentences, mask).corpus
+    drawn = np.random.default_rng(SEED).permutation(len(sentences.rows))[:_SAMPLE]
+    groups = space.groups[np.searchsorted(sentences.starts, drawn, side="right") - 1]
+    rows = sentences.rows[drawn]
+    return np.sort((rows @ rows.T)[groups[:, None] < groups])

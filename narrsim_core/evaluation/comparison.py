@@ -1,0 +1,157 @@
+"""Two stories against each other: scores on a scale, the evidence, and a reading."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from narrsim_core.errors import InputError
+from narrsim_core.evaluation.alignment import Match, OrderTest, concordance, match_sentences, order_test
+from narrsim_core.evaluation.background import background, features_of
+from narrsim_core.evaluation.casting import Casting, pair_up
+from narrsim_core.evaluation.checks import SHORT_WORDS
+from narrsim_core.evaluation.reading import Reading, read, shared_names
+from narrsim_core.evaluation.wording import Wording, compare_wording
+from narrsim_core.methods import parse_methods
+from narrsim_core.methods.base import Bundle
+from narrsim_core.methods.fusion import Fusion
+from narrsim_core.methods.roles import read_cast
+from narrsim_core.methods.sentences import Sentences
+from narrsim_core.methods.space import Space
+from narrsim_core.stories import Story
+from narrsim_core.text.language import caution
+
+LEXICAL = ("tfidf", "lemma", "three-act", "orderless", "hybrid")
+BLIND = ("passages", "dtw", "embedding", "roles")  # Shown without names only: that is how `fusion` uses them.
+_FIRST, _SECOND = np.array([0]), np.array([1])
+
+
+@dataclass(frozen=True)
+class Score:
+    """A method's score, and the share of unrelated pairs of about these lengths that score lower."""
+
+    score: float
+    percentile: float
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """The evidence that needs the encoder. None of it has seen a name, but for `fusion`'s words."""
+
+    shares: dict[str, dict[str, float]]
+    matches: list[Match]
+    concordance: float | None
+    order: OrderTest | None
+    casting: Casting
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """`meaning` is there when `fusion` was among the methods; otherwise the reading rests on words."""
+
+    a: Story
+    b: Story
+    scores: dict[str, Score]
+    reading: Reading
+    wording: Wording
+    meaning: Meaning | None
+    background: str
+    backends: dict[str, str]
+    warnings: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `narrsim compare --json` prints, but for LENS's split."""
+        found: dict[str, Any] = {
+            "scores": {name: asdict(score) for name, score in self.scores.items()},
+            "reading": {"kind": self.reading.kind, "text": str(self.reading)},
+            "background": self.background,
+            "backends": self.backends,
+            "warnings": self.warnings,
+        }
+        if meaning := self.meaning:
+            found["shares"] = meaning.shares
+            found["order_p"] = meaning.order and meaning.order.p
+            found["roles"] = [
+                {"a": pair.a.name, "b": pair.b.name, "percentile": pair.percentile}
+                for pair in meaning.casting.pairings
+            ]
+        return found
+
+    def __repr__(self) -> str:
+        return f"<Comparison: {self.reading}>"
+
+
+def lexical_methods(mask: str = "all") -> list[str]:
+    """The methods that need no model, with names and without."""
+    return [name for method in LEXICAL for name in (method, f"{method}:{mask}")]
+
+
+def default_methods(mask: str = "all") -> list[str]:
+    """What a comparison scores unless told otherwise."""
+    return ["fusion", f"fusion:{mask}", *(f"{method}:all" for method in BLIND), *lexical_methods(mask)]
+
+
+def check_story(story: Story) -> list[str]:
+    """Refuse a story without words; give the cautions that any other deserves."""
+    if not re.search(r"[^\W\d_]", story.text):
+        problem = "has no words, only punctuation or numbers" if story.text else "is empty"
+        raise InputError(f"“{story.title}” {problem}. Give a plot of at least a few sentences.")
+    found = [f"“{story.title}” {note}"] if (note := caution(story)) else []
+    if story.words < SHORT_WORDS:
+        found.append(
+            f"“{story.title}” is short ({story.words} of the {SHORT_WORDS} words that a reliable score needs). "
+            "One sentence can swing the result."
+        )
+    return found
+
+
+def compare_stories(
+    space: Space, a: Story, b: Story, methods: str | Iterable[str] | None = None
+) -> Comparison:
+    """Compare two stories as plain text, against the unrelated pairs of `space`'s corpus."""
+    specs = parse_methods(default_methods() if methods is None else methods)
+    a, b = a.raw(), b.raw()
+    warnings = list(dict.fromkeys(check_story(a) + check_story(b)))
+    scale = background(space, a, b)
+    features: dict[str, Any] = {}
+
+    def measure(name: str) -> Score:
+        scorer = scale.space.scorer(name)
+        if name not in features:
+            features[name] = features_of(scorer, [a, b])
+        score = float(scorer.scores(features[name][_FIRST], features[name][_SECOND])[0, 0])
+        return Score(score, scale.percentile(scorer, score))
+
+    scores = {name: measure(str(spec)) for name, spec in specs.items()}
+    names, meaning = shared_names(a, b), None
+    if any(spec.method == "fusion" for spec in specs.values()):
+        plot = measure("fusion:all").percentile
+        meaning = _meaning(
+            scale.space, a, b, {name: features[name] for name in features if name.startswith("fusion")}
+        )
+        reading = read(plot, names, meaning.concordance, meaning.order and meaning.order.p)
+    else:
+        reading = read(measure("lemma:all").percentile, names)
+        reading = Reading(
+            reading.kind, f"{reading.reasons} This rests on shared words alone, and ignores order."
+        )
+    backends = {
+        role: name for spec in specs.values() for role, name in scale.space.scorer(spec).backends().items()
+    }
+    wording = compare_wording(scale.space, a, b)
+    return Comparison(
+        a, b, scores, reading, wording, meaning, str(scale), backends, warnings + scale.warnings
+    )
+
+
+def _meaning(space: Space, a: Story, b: Story, fused: dict[str, Bundle]) -> Meaning:
+    shares = {}
+    for name, both in fused.items():
+        parts = space.fitted(Fusion, name.partition(":")[2] or "none").shares(both[_FIRST], both[_SECOND])
+        shares[name] = {channel: float(part[0, 0]) for channel, part in parts.items()}
+    rows_a, rows_b = space.fitted(Sentences, "all").of([a, b]).parts()
+    matches = match_sentences(space, "all", rows_a, rows_b)
+    casting = pair_up(space, read_cast(a, rows_a), read_cast(b, rows_b), rows_a, rows_b)
+    return Meaning(shares, matches, concordance(matches), order_test(rows_a, rows_b), casting)

@@ -1,0 +1,89 @@
+"""A comparison in plain words. Each phrase follows from a number that is shown beside it."""
+
+from dataclasses import dataclass
+
+from narrsim_core.stories import Story
+from narrsim_core.text.masks import View
+from narrsim_core.text.people import characters, name_parts
+
+SAME_PLOT = 0.99  # The name-blind percentile from which two stories share a plot.
+FAINT = 0.95
+SAME_NAMES = 0.25  # The share of mentions that go to characters named in both.
+REORDERED = 0.0  # The concordance below which, failing the order test, the order differs.
+ORDER_P = 0.05
+
+HEADLINES = {
+    "same-names": "The same plot, with the same names.",
+    "new-names": "The same plot, with new names.",
+    "reordered": "The same events, in another order.",
+    "names-only": "Only the names are shared.",
+    "unrelated": "Unrelated, as far as these measures can tell.",
+}
+
+
+@dataclass(frozen=True)
+class SharedNames:
+    """The characters' names found in both stories, and the mean share of mentions that they take."""
+
+    names: list[str]
+    share: float
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`kind` is a key of `HEADLINES`; `reasons` gives the numbers behind it."""
+
+    kind: str
+    reasons: str
+
+    @property
+    def headline(self) -> str:
+        return HEADLINES[self.kind]
+
+    def __str__(self) -> str:
+        return f"{self.headline} {self.reasons}"
+
+
+def shared_names(a: Story, b: Story) -> SharedNames:
+    """How far two stories use the same names for their characters."""
+    casts = [characters(story, View(story, "all").hidden) for story in (a, b)]
+    words = [{part for person in cast for part in name_parts(person)} for cast in casts]
+    kept = [
+        [person for person in cast if name_parts(person) & other]
+        for cast, other in zip(casts, words[::-1], strict=True)
+    ]
+    shares = [
+        sum(len(person.mentions) for person in some) / max(sum(len(person.mentions) for person in cast), 1)
+        for some, cast in zip(kept, casts, strict=True)
+    ]
+    return SharedNames([person.name for person in kept[0]], sum(shares) / 2)
+
+
+def read(
+    plot: float, names: SharedNames, concordance: float | None = None, order_p: float | None = None
+) -> Reading:
+    """The reading for a name-blind percentile, the shared names and, where known, the order."""
+    same_names = names.share >= SAME_NAMES
+    likeness = f"With names hidden, they are closer than {percent(plot)} of unrelated pairs"
+    naming = (
+        f"Shared names make up {names.share:.0%} of the mentions of characters."
+        if names.names
+        else "No character's name is shared."
+    )
+    if plot < SAME_PLOT:
+        faint = "a resemblance, but short of" if plot >= FAINT else "well short of"
+        reasons = f"{likeness}: {faint} the {SAME_PLOT:.0%} that marks a shared plot. {naming}"
+        return Reading("names-only" if same_names else "unrelated", reasons)
+    kind, order = "same-names" if same_names else "new-names", ""
+    if concordance is not None and order_p is not None:
+        order = f" Of any two matching passages, {(1 + concordance) / 2:.0%} come in the same order."
+        if concordance < REORDERED and order_p > ORDER_P:
+            kind = "reordered"
+    return Reading(kind, f"{likeness}. {naming}{order}")
+
+
+def percent(share: float) -> str:
+    """A percentile for a reader, rounded down so that it never crosses a threshold."""
+    if share >= 0.999:
+        return "99.9%"
+    return f"{int(share * 1000 + 1e-6) / 10:.1f}%" if share >= FAINT else f"{int(share * 100 + 1e-6)}%"

@@ -1,0 +1,108 @@
+"""The stories of a corpus that are nearest to one story, each with its best passage."""
+
+from collections import Counter, defaultdict
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from narrsim_core.errors import InputError
+from narrsim_core.evaluation.alignment import best_matches
+from narrsim_core.evaluation.background import features_of
+from narrsim_core.evaluation.comparison import check_story
+from narrsim_core.methods import Spec, shortlist
+from narrsim_core.methods.lexicon import tokens
+from narrsim_core.methods.sentences import Sentences
+from narrsim_core.methods.space import Space
+from narrsim_core.stories import Story
+from narrsim_core.text.masks import PLACEHOLDER, View
+
+DEFAULT_METHOD = "fusion"
+_MOST_PLACES = 20  # A word in more of the query's sentences than this points to none of them.
+
+
+@dataclass(frozen=True)
+class Hit:
+    """`passage` is the hit's sentence nearest to any of the query's, and `query_passage` that one."""
+
+    id: str
+    title: str
+    score: float
+    family: str | None
+    passage: str
+    query_passage: str
+
+
+@dataclass(frozen=True)
+class Search:
+    """Hits, the best first."""
+
+    hits: list[Hit]
+    method: str
+    backends: dict[str, str]
+    warnings: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `narrsim search --json` prints."""
+        return asdict(self)
+
+
+def search_corpus(space: Space, story: Story, method: str = DEFAULT_METHOD, top: int = 10) -> Search:
+    """Rank the corpus, as plain text, against `story`. A story of the corpus is not its own hit."""
+    if top < 1:
+        raise InputError(f"Ask for at least one hit, not {top}.")
+    space, story, spec = space.raw, story.raw(), Spec.parse(method)
+    corpus, scorer, warnings = space.corpus, space.scorer(spec), check_story(story)
+    scores = scorer.candidates(features_of(scorer, [story]))[0]
+    if spec.group == "neural" and len(corpus) > shortlist.SCORE_ALL_UP_TO and top >= shortlist.SHORTLIST:
+        top = shortlist.SHORTLIST - 1
+        warnings.append(
+            f"In a corpus this large, {spec.method} scores a shortlist, so only {top} hits are given."
+        )
+    nearest = np.flatnonzero(
+        scores >= np.partition(scores, -min(top + 1, len(scores)))[-min(top + 1, len(scores))]
+    )
+    ranked = nearest[np.argsort(-scores[nearest], kind="stable")][: top + 1]
+    places = [place for place in ranked.tolist() if corpus.stories[place].id != story.id][:top]
+    if spec.group == "lexical" and not np.any(scores[places] > 0):
+        warnings.append("No story shares a word with this one, so the order of the hits means nothing.")
+    best = _by_words if spec.group == "lexical" else _by_meaning
+    asked, hits = View(story).originals, []
+    for place, (mine, theirs) in zip(places, best(space, spec, story, places), strict=True):
+        hit = corpus.stories[place]
+        hits.append(
+            Hit(hit.id, hit.title, float(scores[place]), hit.family, View(hit).originals[theirs], asked[mine])
+        )
+    return Search(hits, str(spec), scorer.backends(), warnings)
+
+
+def _by_meaning(space: Space, spec: Spec, story: Story, places: list[int]) -> list[tuple[int, int]]:
+    sentences = space.fitted(
+        Sentences, spec.mask if spec.method != "fusion" and spec.group == "neural" else "all"
+    )
+    rows = sentences.of([story]).rows
+    found = (
+        max(best_matches(rows, sentences.corpus.part(place)), key=lambda match: match.cosine)
+        for place in places
+    )
+    return [(match.a, match.b) for match in found]
+
+
+def _by_words(space: Space, spec: Spec, story: Story, places: list[int]) -> list[tuple[int, int]]:
+    """The sentence pair with the most shared words, each counting for less the commoner it is here."""
+    stories = [story, *(space.corpus.stories[place] for place in places)]
+    mine, *others = ([set(tokens(text)) for text in View(one, spec.mask).lemmas] for one in stories)
+    spread = Counter(word for sentences in (mine, *others) for words in sentences for word in words)
+    where = defaultdict(list)
+    for i, words in enumerate(mine):
+        for word in words - {PLACEHOLDER}:
+            where[word].append(i)
+    best = []
+    for sentences in others:
+        shared: defaultdict[tuple[int, int], float] = defaultdict(float)
+        for j, words in enumerate(sentences):
+            for word in sorted(words & where.keys()):
+                for i in where[word][:_MOST_PLACES]:
+                    shared[i, j] += spread[word] ** -0.5
+        best.append(max(shared, key=shared.__getitem__, default=(0, 0)))
+    return best

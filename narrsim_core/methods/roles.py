@@ -1,0 +1,124 @@
+"""`roles`: characters as anonymous roles, matched one to one by what they do."""
+
+import zlib
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice, takewhile
+
+import numpy as np
+
+from narrsim_core.encoders.base import unit
+from narrsim_core.methods.dtw import pooling
+from narrsim_core.methods.sentences import Ragged, SentenceScorer
+from narrsim_core.methods.shortlist import Shortlisted
+from narrsim_core.progress import track
+from narrsim_core.store.cache import Arrays
+from narrsim_core.stories import Story
+from narrsim_core.text.masks import PLACEHOLDER, View
+from narrsim_core.text.people import Character, characters
+from narrsim_core.text.words import STOP_WORDS, WORD, lemma
+
+LEADS = 5  # Characters that count towards a story's score.
+LARGEST_CAST = 12
+
+# The parts of a role, and their weights, rounded from a fit on Tell-Me-Again pairs that keep a name.
+_SCENES, _LEADING, _FOLLOWING, _WORDS, _TIMING = np.sqrt([0.3, 0.2, 0.1, 0.35, 0.05], dtype=np.float32)
+_PROMINENCE = 0.3
+_COMMON_GROUND = 0.7  # The part of the cast's mean scene that is taken from each character's.
+_BUCKETS, _REACH, _FADE, _STAGES = 512, 8, 0.8, 6
+
+
+@dataclass(frozen=True)
+class Cast:
+    """A story's characters, each with its sentences, its role vector and its share of mentions."""
+
+    characters: list[Character]
+    scenes: list[list[int]]
+    vectors: np.ndarray
+    shares: np.ndarray
+
+
+def read_cast(story: Story, rows: np.ndarray) -> Cast:
+    """Describe each character by its sentences (`rows`), the words beside it, and when it appears."""
+    view = View(story, "all")
+    cast, spans = characters(story, view.hidden)[:LARGEST_CAST], view.sentences
+    starts = [start for start, _ in spans]
+    mentions = sorted((span, who) for who, person in enumerate(cast) for span in person.mentions)
+    places = [max(bisect_right(starts, start) - 1, 0) for (start, _), _ in mentions]
+    crowd = Counter(places)
+    present, leading, following = np.zeros((3, len(cast), len(spans)), np.float32)
+    words = np.zeros((len(cast), _BUCKETS), np.float32)
+    for index, ((span, who), place) in enumerate(zip(mentions, places, strict=True)):
+        present[who, place] += crowd[place] ** -0.5
+        (following if index and places[index - 1] == place else leading)[who, place] += 1
+        _count(words[who], "after", WORD.findall(view.passage(span[1], spans[place][1])))
+        _count(words[who], "before", reversed(WORD.findall(view.passage(spans[place][0], span[0]))))
+    scenes = unit(present @ rows)
+    parts = [
+        _SCENES * unit(scenes - _COMMON_GROUND * scenes.sum(axis=0) / max(len(cast), 1)),
+        _LEADING * unit(leading @ rows),
+        _FOLLOWING * unit(following @ rows),
+        _WORDS * unit(words),
+        _TIMING * unit((leading + following) @ pooling(len(spans), _STAGES).T),
+    ]
+    counts = (leading + following).sum(axis=1)
+    return Cast(
+        cast,
+        [np.flatnonzero(row).tolist() for row in present],
+        np.hstack(parts),
+        counts / max(counts.sum(), 1),
+    )
+
+
+def _count(bag: np.ndarray, side: str, neighbours: Iterable[str]) -> None:
+    """Hash the words up to the next name into `bag`, with and without their side of the mention."""
+    for distance, word in enumerate(islice(takewhile(PLACEHOLDER.__ne__, neighbours), _REACH)):
+        if len(word) > 1 and word.lower() not in STOP_WORDS:
+            for feature in (lemma(word), f"{side} {lemma(word)}"):
+                half, bucket = divmod(zlib.crc32(feature.encode()), _BUCKETS)
+                bag[bucket] += (-1) ** half * _FADE**distance
+
+
+def likeness(a: Cast, b: Cast) -> np.ndarray:
+    """How well each character of `a` could play each of `b`: alike in role, and in prominence."""
+    return a.vectors @ b.vectors.T - _PROMINENCE * np.abs(np.sqrt(a.shares)[:, None] - np.sqrt(b.shares))
+
+
+class LeadRoles(SentenceScorer):
+    """The cosines of the leads' roles, paired best first, each weighted by the pair's prominence."""
+
+    def describe(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
+        leads = []
+        for place, story in enumerate(track(stories, "Finding characters")):
+            cast = read_cast(story, sentences.part(place))
+            weighted = (cast.vectors * np.sqrt(cast.shares)[:, None])[:LEADS]
+            leads.append(np.pad(weighted, ((0, LEADS - len(weighted)), (0, 0))))
+        return np.array(leads, np.float32)
+
+    def build_index(self) -> np.ndarray:
+        def build() -> Arrays:
+            return {"leads": self.describe(self.space.corpus.stories, self.sentences.corpus)}
+
+        return self.space.cache("features").arrays(self.space.key("neural", "roles", self.mask), build)[
+            "leads"
+        ]
+
+    def scores(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        products = a.reshape(-1, a.shape[2]) @ b.reshape(-1, b.shape[2]).T
+        left = np.maximum(
+            products.reshape(len(a), LEADS, len(b), LEADS).swapaxes(1, 2).reshape(-1, LEADS, LEADS), 0
+        )
+        pairs, total = np.arange(len(left)), np.zeros(len(left))
+        for _ in range(LEADS):
+            mine, theirs = np.divmod(left.reshape(len(left), -1).argmax(axis=1), LEADS)
+            total += left[pairs, mine, theirs]
+            left[pairs, mine] = left[pairs, :, theirs] = 0
+        return total.reshape(len(a), len(b))
+
+
+class Roles(Shortlisted):
+    """`LeadRoles`, corrected for hubness."""
+
+    uncorrected = LeadRoles
