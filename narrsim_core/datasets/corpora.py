@@ -1,0 +1,155 @@
+"""Stories into a corpus, from a table's rows or a folder's files, with a record of each."""
+
+from collections.abc import Iterable
+from os.path import commonprefix
+from textwrap import shorten
+
+from narrsim_core import limits, progress
+from narrsim_core.datasets import documents
+from narrsim_core.datasets.columns import Columns, resolve
+from narrsim_core.datasets.files import Tree, stem, suffix
+from narrsim_core.datasets.report import Action, Entry, Imported, Report, place
+from narrsim_core.datasets.tables import Table, one_line
+from narrsim_core.errors import InputError
+from narrsim_core.stories import Annotation, Corpus, Story, tidy
+
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+_ABOUT = ("readme", "license", "licence")
+
+
+def opening(text: str) -> str:
+    """A title for a story that has none."""
+    return shorten(text[:100], 50, placeholder="…").lstrip("…") or one_line(text[:50])
+
+
+def story_at(
+    where: str, story_id: str, title: str, text: str, family: str = "", annotation: Annotation | None = None
+) -> Story:
+    """A story whose refusal, if it is too long, says where it stands."""
+    try:
+        return Story(story_id, title, text, family or None, annotation=annotation)
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from error
+
+
+class Collector:
+    """Gathers stories. One id twice is one story or an error; one text under two ids is flagged."""
+
+    def __init__(self, source: str, notes: Iterable[Entry] = ()) -> None:
+        self.source = source
+        self._entries = list(notes)
+        self._stories: dict[str, tuple[str, Story]] = {}
+        self._texts: dict[int, str] = {}
+        self._families: dict[str, str] = {}
+
+    def note(self, where: str, action: Action, detail: str) -> None:
+        """Record one event."""
+        self._entries.append(Entry(where, action, detail))
+
+    def add(
+        self,
+        where: str,
+        story_id: str,
+        title: str,
+        text: str,
+        family: str,
+        annotation: Annotation | None = None,
+    ) -> None:
+        """Take one story, unless it is empty or already here."""
+        if not text:
+            self.note(where, "skipped", "no story text")
+            return
+        story = story_at(place(self.source, where), story_id, title, text, family, annotation)
+        if story_id in self._stories:
+            self._merge(where, story)
+            return
+        self._stories[story_id] = where, story
+        if len(self._stories) > limits.CORPUS_STORIES:
+            raise InputError(f"{self.source} is too large: the limit is {limits.CORPUS_STORIES:,} stories.")
+        self.note(where, "read", title)
+        twin = self._texts.setdefault(hash(_wording(text)), story_id)
+        if twin != story_id:
+            detail = f"“{story_id}” has the same text as “{twin}” ({self._stories[twin][0]})"
+            self.note(where, "flagged", f"{detail}; identical texts inflate P@1")
+        spelling = self._families.setdefault(family.casefold(), family)
+        if spelling != family:
+            self.note(where, "flagged", f"the families “{family}” and “{spelling}” differ only in case")
+
+    def _merge(self, where: str, story: Story) -> None:
+        first_at, first = self._stories[story.id]
+        start = f"{place(self.source, where)}: the id “{story.id}” is also on {first_at}"
+        if _wording(first.text) != _wording(story.text):
+            raise InputError(f"{start}, with a different text. Give each story an id of its own.")
+        self.note(where, "merged", f"same id “{story.id}” and text as {first_at}")
+        if first.family is None and story.family:
+            self._stories[story.id] = first_at, Story(first.id, first.title, first.text, story.family)
+        elif story.family not in (None, first.family):
+            detail = f"“{story.id}” stays in the family “{first.family}”, not “{story.family}”"
+            self.note(where, "flagged", detail)
+
+    def stories(self) -> tuple[Story, ...]:
+        """The stories, in input order."""
+        if not self._stories:
+            cause = next((f" ({e.where}: {e.detail})" for e in self._entries if e.action == "skipped"), "")
+            raise InputError(f"{self.source} holds no stories{cause}. Check that it is the right file.")
+        return tuple(story for _, story in self._stories.values())
+
+    def report(self) -> Report:
+        """Everything that has been recorded."""
+        return Report(self.source, tuple(self._entries))
+
+
+def _wording(text: str) -> str:
+    return one_line(text if text.isascii() else text.translate(_STRAIGHT))
+
+
+def from_table(table: Table, columns: Columns) -> Imported:
+    """One story a row. Without an id column, the stories are numbered from 1."""
+    chosen, notes = resolve(table, columns)
+    collector = Collector(table.source, (*notes, *table.notes))
+    if not chosen.family and columns.family is None:
+        collector.note("", "flagged", "found no family column: a study needs one, searching does not")
+    given = {one_line(row[chosen.id]) for row in table.rows}
+    number = 0
+    for row in table.rows:
+        text, story_id = row[chosen.text], one_line(row[chosen.id])
+        title = one_line(row[chosen.title]) or story_id or opening(text)
+        number += bool(text)
+        if text and not story_id:
+            story_id = str(number)
+            while story_id in given:
+                story_id += "*"
+            if chosen.id:
+                collector.note(row.where, "flagged", f"no id, so it is called “{story_id}”")
+        family = one_line(row[chosen.family])
+        if text and chosen.family and not family:
+            collector.note(row.where, "flagged", "no family, so it is a candidate and never a query")
+        collector.add(row.where, story_id, title, text, family)
+    corpus = Corpus(stem(table.source), collector.stories(), note=f"Imported from {table.source}.")
+    return Imported("table", collector.report(), corpus)
+
+
+def story_files(tree: Tree) -> list[str]:
+    """The files of a folder or zip that hold one story each."""
+    return [f for f in tree.files if suffix(f) in documents.SUFFIXES and stem(f).lower() not in _ABOUT]
+
+
+def from_tree(tree: Tree) -> Imported:
+    """One story a file. A file's folder is its family, leaving out the folders that hold every file."""
+    collector, files = Collector(tree.name), story_files(tree)
+    if len(files) > limits.CORPUS_STORIES:
+        raise InputError(f"{tree.name} is too large: the limit is {limits.CORPUS_STORIES:,} stories.")
+    for file in sorted(set(tree.files) - set(files)):
+        collector.note(tidy(file), "skipped", "not a story in a txt, md, docx or PDF file")
+    shared = len(commonprefix([file.split("/")[:-1] for file in files]))  # noqa: RUF071 (lists of folders)
+    for file in progress.track(files, "Reading files"):
+        inside = tidy("/".join(file.split("/")[shared:]))
+        try:
+            text = tidy(documents.document_text(inside, tree.read(file)))
+        except InputError as error:
+            collector.note(inside, "skipped", str(error))
+        else:
+            collector.add(inside, inside, stem(file), text, inside.rpartition("/")[0])
+    name = stem(tree.name) if suffix(tree.name) == ".zip" else tree.name
+    corpus = Corpus(name, collector.stories(), note=f"Imported from {tree.name}.")
+    return Imported("folder", collector.report(), corpus)
