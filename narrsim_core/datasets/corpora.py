@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from os.path import commonprefix
 from textwrap import shorten
+from unicodedata import normalize
 
 from narrsim_core import limits, progress
 from narrsim_core.datasets import documents
@@ -13,7 +14,6 @@ from narrsim_core.datasets.tables import Table, one_line
 from narrsim_core.errors import InputError
 from narrsim_core.stories import Annotation, Corpus, Story, tidy
 
-_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _ABOUT = ("readme", "license", "licence")
 
 
@@ -71,9 +71,9 @@ class Collector:
         if twin != story_id:
             detail = f"“{story_id}” has the same text as “{twin}” ({self._stories[twin][0]})"
             self.note(where, "flagged", f"{detail}; identical texts inflate P@1")
-        spelling = self._families.setdefault(family.casefold(), family)
+        spelling = self._families.setdefault(normalize("NFKC", family).casefold().rstrip("."), family)
         if spelling != family:
-            self.note(where, "flagged", f"the families “{family}” and “{spelling}” differ only in case")
+            self.note(where, "flagged", f"the families “{family}” and “{spelling}” are spelt almost alike")
 
     def _merge(self, where: str, story: Story) -> None:
         first_at, first = self._stories[story.id]
@@ -100,7 +100,7 @@ class Collector:
 
 
 def _wording(text: str) -> str:
-    return one_line(text if text.isascii() else text.translate(_STRAIGHT))
+    return one_line(text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"'))
 
 
 def from_table(table: Table, columns: Columns) -> Imported:

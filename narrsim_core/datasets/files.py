@@ -70,7 +70,7 @@ def parsing(name: str, kind: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise InputError(
-            f"{name} cannot be read as {kind}: it is damaged, locked with a password, or of another "
+            f"{name} cannot be read as {kind}: it is empty, damaged, locked with a password, or of another "
             "type. Save it again, with no password."
         ) from error
 

@@ -37,7 +37,7 @@ def read_remakes(name: str, tsv: bytes, tree: Tree | None = None, prefix: str = 
     """The films in `tsv`, with the annotations and released lists that are under `prefix` in `tree`."""
     collector = Collector(name)
     for number, line in enumerate(re.split("\r\n?|\n", decode(name, tsv)), 1):
-        family, *cells = line.rstrip("\t ").split("\t")
+        family, *cells = map(_unquoted, line.rstrip("\t ").split("\t"))
         if not cells:
             if family:
                 collector.note(f"row {number}", "skipped", "no films")
@@ -65,6 +65,13 @@ def read_remakes(name: str, tsv: bytes, tree: Tree | None = None, prefix: str = 
     queries = tuple(dict.fromkeys(row[0] for row in listed) or predictions)
     corpus = Corpus("remakes", stories, queries or None, predictions or None, NOTE)
     return Imported("remakes", collector.report(), corpus)
+
+
+def _unquoted(cell: str) -> str:
+    """The release has no quoting, but a spreadsheet adds it to a copy that it saves."""
+    inside = cell[1:-1]
+    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inside.replace('""', "")
+    return inside.replace('""', '"') if quoted else cell
 
 
 def _released(tree: Tree | None, file: str, films: Collection[str], *wanted: str) -> list[list[str]]:

@@ -77,10 +77,11 @@ def named_header(lines: Sequence[Line], known: Known) -> tuple[int, int]:
 
     A title such as "Stories" is a known header too, so the row with the most cells wins a tie.
     """
+    first_full = _first_full(lines)
     scores = [
         (sum(len(cell) <= _HEADER_CHARACTERS and known(cell) for cell in cells), _width(cells), -place)
         for place, (_, cells) in enumerate(lines[:HEAD_ROWS])
-        if place <= _first_full(lines) or _looks_like_header(cells)
+        if place <= first_full or _looks_like_header(cells)
     ]
     count, _, place = max(scores, default=(0, 0, 0))
     return count, -place
