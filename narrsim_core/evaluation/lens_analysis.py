@@ -1,0 +1,136 @@
+"""What the graph adds on a set of triples: accuracy by channel, diagnostics and edge ablations."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from narrsim_core.encoders.base import unit
+from narrsim_core.evaluation.lens_diagnostics import diagnose
+from narrsim_core.evaluation.triples import (
+    Difference,
+    TripleReport,
+    accuracy,
+    compare_answers,
+    judge_triples,
+)
+from narrsim_core.lens.channels import Channels, fuse
+from narrsim_core.lens.examples import distinct_stories
+from narrsim_core.lens.recipes import Card
+from narrsim_core.lens.split import split_rows
+from narrsim_core.methods.space import Space
+from narrsim_core.stories import Triple
+
+
+@dataclass(frozen=True)
+class Ablation:
+    """The same checkpoint with one edge type removed from every graph.
+
+    `turn` is the mean angle in degrees by which graph vectors move, `flips` the number of fused
+    answers that change, and `change` the fused accuracy's. Accuracies are None without labels.
+    """
+
+    edge: str
+    weight_norm: float
+    turn: float
+    flips: int
+    graph_accuracy: float | None
+    accuracy: float | None
+    change: Difference | None
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """`background` is the corpus that gave TF-IDF its vocabulary."""
+
+    report: TripleReport
+    diagnostics: Mapping[str, float]
+    ablations: tuple[Ablation, ...]
+    card: Card
+    background: str
+
+    @property
+    def finding(self) -> str:
+        """Whether the graph adds anything, in one sentence."""
+        results, margins = self.report.results, self.report.margins
+        gain = next((c for c in self.report.comparisons if (c.a, c.b) == ("lens", "lens-text")), None)
+        if gain is None:
+            changed = int(((margins["lens"] > 0) != (margins["lens-text"] > 0)).sum())
+            return f"These triples have no labels. The graph changes {changed} of the text channel's answers."
+        low, high = gain.ci
+        verdict = (
+            "inconclusive, so the graph adds nothing measurable here"
+            if low <= 0 <= high
+            else f"the graph {'helps' if low > 0 else 'does harm'} here"
+        )
+        fused, text = results["lens"], results["lens-text"]
+        return (
+            f"LENS is right on {fused.accuracy:.1%} of {fused.triples:,} triples and its text channel alone "
+            f"on {text.accuracy:.1%}. The difference is {100 * gain.difference:+.1f} points (95% interval "
+            f"{100 * low:+.1f} to {100 * high:+.1f}): {verdict}."
+        )
+
+    @property
+    def ablation_finding(self) -> str:
+        """Which edge types matter, in one sentence."""
+        most = max(self.ablations, key=lambda ablation: ablation.turn)
+        idle = sum(ablation.turn < 1 for ablation in self.ablations)
+        return (
+            f"Removing {most.edge} turns the graph vectors most, by {most.turn:.0f}°; {idle} of the "
+            f"{len(self.ablations)} edge types turn them by less than 1°."
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """For JSON."""
+        return report_dict(self.report) | {
+            "finding": self.finding,
+            "diagnostics": dict(self.diagnostics),
+            "ablations": [asdict(ablation) for ablation in self.ablations],
+            "card": self.card.model_dump(exclude={"seen"}),
+        }
+
+
+def report_dict(report: TripleReport) -> dict[str, Any]:
+    """A report on triples, for JSON."""
+    return {
+        "results": {name: asdict(result) for name, result in report.results.items()},
+        "comparisons": [asdict(comparison) for comparison in report.comparisons],
+        "backends": dict(report.backends),
+        "warnings": list(report.warnings),
+    }
+
+
+def analyse(space: Space, triples: Sequence[Triple]) -> Analysis:
+    """Evaluate and take apart the LENS of `space.settings`."""
+    report, channels = judge_triples(space, triples), Channels(space.settings)
+    stories, index = distinct_stories(triples)
+    encoded, text = channels.encoded(stories), channels.text(stories)
+    graph, norms = channels.embed(encoded), channels.network.weight_norms()
+    with_a, with_b = (split_rows(graph, text, index[:, 0], index[:, side]) for side in (1, 2))
+
+    def margins(rows: np.ndarray) -> np.ndarray:
+        return np.vecdot(rows[index[:, 0]], rows[index[:, 1]] - rows[index[:, 2]])
+
+    fused, alone, turns = {"whole": report.margins["lens"]}, {}, {}
+    for edge in norms:
+        rows = channels.embed(encoded, without=[edge])
+        fused[edge], alone[edge] = margins(unit(fuse(rows, text))), margins(rows)
+        turns[edge] = np.degrees(
+            2 * np.arcsin(np.minimum(np.linalg.norm(rows - graph, axis=1) / 2, 1))
+        ).mean()
+    changes = {c.a: c for c in compare_answers(triples, fused, [(edge, "whole") for edge in norms])}
+    ablations = tuple(
+        Ablation(
+            edge,
+            norm,
+            float(turns[edge]),
+            int(((fused[edge] > 0) != (fused["whole"] > 0)).sum()),
+            accuracy(triples, alone[edge]).accuracy,
+            accuracy(triples, fused[edge]).accuracy,
+            changes.get(edge),
+        )
+        for edge, norm in norms.items()
+    )
+    diagnostics = diagnose(graph, text, with_a, with_b, norms)
+    return Analysis(report, diagnostics, ablations, channels.checkpoint.card, space.corpus.name)

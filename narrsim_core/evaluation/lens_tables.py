@@ -1,0 +1,138 @@
+"""Results on triples as rows, for the pages and the terminal alike."""
+
+from collections.abc import Callable, Mapping
+
+from narrsim_core.evaluation.lens_analysis import Analysis
+from narrsim_core.evaluation.lens_diagnostics import PUBLISHED
+from narrsim_core.evaluation.triples import Difference, TripleReport
+from narrsim_core.lens.recipes import Card
+
+Rows = list[dict[str, object]]
+
+CHANNELS = {"lens": "Fused", "lens-graph": "Graph only", "lens-text": "Text only", "tfidf": "TF-IDF"}
+PUBLISHED_ACCURACY = (
+    ("LENS, SemEval Track B (an embedding a story, as here)", 0.6475),
+    ("LENS, SemEval Track A", 0.725),
+    ("The task's best, Track B", 0.72),
+    ("The task's best, Track A", 0.78),
+    ("LENS, 500 Tell-Me-Again triples across languages", 0.95),
+)
+# Each filter reads, for one labelled triple, whether each method was right.
+FILTERS: dict[str, Callable[[Mapping[str, bool]], bool]] = {
+    "All": lambda right: True,
+    "Graph right, text wrong": lambda right: right["lens-graph"] and not right["lens-text"],
+    "Text right, graph wrong": lambda right: right["lens-text"] and not right["lens-graph"],
+    "Both right": lambda right: right["lens-graph"] and right["lens-text"],
+    "Both wrong": lambda right: not right["lens-graph"] and not right["lens-text"],
+    "Fused right, TF-IDF wrong": lambda right: right["lens"] and not right["tfidf"],
+    "TF-IDF right, fused wrong": lambda right: right["tfidf"] and not right["lens"],
+}
+
+
+def accuracy_rows(report: TripleReport) -> Rows:
+    """Each method's accuracy."""
+    return [
+        {
+            "Method": name,
+            "Correct": result.correct,
+            "Triples": result.triples,
+            "Accuracy": _percent(result.accuracy),
+            "95% interval": result.accuracy_ci and " to ".join(f"{end:.1%}" for end in result.accuracy_ci),
+        }
+        for name, result in report.results.items()
+    ]
+
+
+def comparison_rows(report: TripleReport) -> Rows:
+    """The paired tests."""
+    return [
+        {"Comparison": f"{c.a} − {c.b}", "Points (95% interval)": _points(c), "p": round(c.p, 5)}
+        | {"Holm": round(c.p_holm, 5), "Reading": _reading(c)}
+        for c in report.comparisons
+    ]
+
+
+def published_rows() -> Rows:
+    """The published accuracies, which used gpt-oss:20b and Gemini."""
+    return [{"Published result": name, "Accuracy": _percent(value)} for name, value in PUBLISHED_ACCURACY]
+
+
+def diagnostic_rows(analysis: Analysis) -> Rows:
+    """Ours beside the published."""
+    return [
+        {
+            "Diagnostic": wording,
+            "Ours": format(analysis.diagnostics[name], form),
+            "Published": format(value, form),
+        }
+        for name, (wording, form, value) in PUBLISHED.items()
+    ]
+
+
+def ablation_rows(analysis: Analysis) -> Rows:
+    """Each edge type's removal."""
+    return [
+        {
+            "Without": ablation.edge,
+            "Weight norm": round(ablation.weight_norm, 2),
+            "Turn (°)": round(ablation.turn, 1),
+            "Answers changed": ablation.flips,
+            "Graph only": _percent(ablation.graph_accuracy),
+            "Fused": _percent(ablation.accuracy),
+            "Change (95% interval)": ablation.change and _points(ablation.change),
+        }
+        for ablation in analysis.ablations
+    ]
+
+
+def card_rows(card: Card) -> Rows:
+    """A checkpoint's card."""
+    facts = {
+        "Data": f"{card.data} ({card.triples:,} triples)",
+        "Extractor": card.extractor,
+        "Node encoder": card.node_encoder,
+        "Settings": ", ".join(f"{name} {value}" for name, value in card.recipe.model_dump().items()),
+        "Scores": ", ".join(f"{name} {value:.4g}" for name, value in card.scores.items()),
+        "Adaptations": "; ".join(card.adaptations),
+    }
+    return [{"Field": name, "Value": value} for name, value in facts.items() if value]
+
+
+def filtered(report: TripleReport, name: str) -> list[int]:
+    """The places of the triples that pass a filter. Only `All` keeps unlabelled ones."""
+    return [
+        place
+        for place, triple in enumerate(report.triples)
+        if (name == "All" or triple.a_is_closer is not None)
+        and FILTERS[name](
+            {m: (margins[place] > 0) == triple.a_is_closer for m, margins in report.margins.items()}
+        )
+    ]
+
+
+def triple_rows(report: TripleReport, places: list[int]) -> Rows:
+    """Triples with each channel's margin for a over b."""
+    answers = {True: "A", False: "B", None: ""}
+    return [
+        {"Triple": place + 1, "Anchor": triple.anchor.title, "A": triple.a.title, "B": triple.b.title}
+        | {"Label": answers[triple.a_is_closer]}
+        | {CHANNELS[name]: round(float(margins[place]), 3) for name, margins in report.margins.items()}
+        for place in places
+        for triple in [report.triples[place]]
+    ]
+
+
+def _percent(share: float | None) -> str | None:
+    return None if share is None else f"{share:.2%}"
+
+
+def _points(c: Difference) -> str:
+    return f"{100 * c.difference:+.2f} ({100 * c.ci[0]:+.1f} to {100 * c.ci[1]:+.1f})"
+
+
+def _reading(c: Difference) -> str:
+    if c.ci[0] <= 0 <= c.ci[1]:
+        return "inconclusive"
+    return f"{c.a if c.difference > 0 else c.b} is better" + (
+        "" if c.p_holm < 0.05 else ", but not after Holm"
+    )

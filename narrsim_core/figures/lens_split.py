@@ -1,0 +1,49 @@
+"""A pair's LENS score as a waterfall."""
+
+from plotly.graph_objects import Bar, Figure, Scatter
+
+from narrsim_core.evaluation.lens_pair import TERMS, ExplainedPair
+from narrsim_core.figures.theme import BASELINE, CROSS, GRAPH, MASKED, TEXT, styled
+
+
+def split_waterfall(explained: ExplainedPair) -> Figure:
+    """graph + text + cross = total. A marker shows where each bar would end for unrelated stories."""
+    values, usual, low, high = (
+        [getattr(split, term) for term in TERMS]
+        for split in (explained.split, explained.usual, explained.low, explained.high)
+    )
+    bases = [0, values[0], values[0] + values[1], 0]
+    names = [
+        f"{sign}{term}<br><b>{v:z.3f}</b>"
+        for sign, term, v in zip(("", "+ ", "+ ", "= "), TERMS, values, strict=True)
+    ]
+    bars = Bar(
+        x=names,
+        y=values,
+        base=bases,
+        width=0.55,
+        marker={
+            "color": [GRAPH, TEXT, CROSS, MASKED],
+            "line": {"color": [GRAPH, TEXT, CROSS, MASKED], "width": 1},
+        },
+        customdata=values,
+        hovertemplate="This pair: %{customdata:.4f}<extra></extra>",
+        showlegend=False,
+    )
+    scale = Scatter(
+        x=names,
+        y=[base + mean for base, mean in zip(bases, usual, strict=True)],
+        mode="markers",
+        name="Where unrelated pairs end (mean and 95% range)",
+        marker={"color": BASELINE, "symbol": "diamond", "size": 10, "line": {"color": "white", "width": 1}},
+        error_y={
+            "array": [top - mean for top, mean in zip(high, usual, strict=True)],
+            "arrayminus": [mean - bottom for bottom, mean in zip(low, usual, strict=True)],
+            "color": "#555555",
+            "width": 8,
+        },
+        customdata=usual,
+        hovertemplate="Usual: %{customdata:.4f}<extra></extra>",
+    )
+    figure = Figure([bars, scale]).update_layout(showlegend=True)
+    return styled(figure.update_yaxes(title="Dot product of the fused vectors"), 330)

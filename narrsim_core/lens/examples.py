@@ -1,0 +1,96 @@
+"""Triples as the network learns from them, and the triples that it must never learn from."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from narrsim_core.errors import InputError
+from narrsim_core.lens.extraction import EncodedGraph, encode_graphs
+from narrsim_core.lens.extractor import Extractor
+from narrsim_core.lens.inventory import DATA
+from narrsim_core.stories import Story, Triple
+
+
+def fingerprint(triple: Triple) -> str:
+    """Identifies a triple by its letters, whatever the order of its candidates."""
+    anchor, *others = ("".join(filter(str.isalpha, s.text)) for s in (triple.anchor, triple.a, triple.b))
+    return hashlib.sha256(repr((anchor, sorted(others))).encode()).hexdigest()[:10]
+
+
+def count_test_triples(triples: Sequence[Triple]) -> int:
+    """How many of `triples` are in the SemEval test set, under whatever file name."""
+    known = set((DATA / "test_fingerprints.txt").read_text().split())
+    return sum(fingerprint(triple) in known for triple in triples)
+
+
+def refuse_test_triples(triples: Sequence[Triple]) -> None:
+    """Keep the SemEval test set for evaluation."""
+    if count := count_test_triples(triples):
+        raise InputError(
+            f"{count} of these triples are from the SemEval test set, which is for evaluation only. "
+            "Train, adapt and tune on others, such as semeval-synthetic or tell-me-again."
+        )
+
+
+def distinct_stories(triples: Sequence[Triple]) -> tuple[list[Story], np.ndarray]:
+    """Each story once, and for each triple the places of its anchor, a and b."""
+    stories = {story.digest: story for t in triples for story in (t.anchor, t.a, t.b)}
+    places = {digest: place for place, digest in enumerate(stories)}
+    index = [[places[story.digest] for story in (t.anchor, t.a, t.b)] for t in triples]
+    return list(stories.values()), np.array(index).reshape(-1, 3)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Rows of `index` are places in `graphs`: anchor, closer, further; or anchor, a, b when unlabelled."""
+
+    graphs: Sequence[EncodedGraph]
+    index: np.ndarray
+
+    @classmethod
+    def unlabelled(cls, triples: Sequence[Triple], extractor: Extractor) -> Examples:
+        """`triples` as they stand. No label is read."""
+        refuse_test_triples(triples)
+        stories, index = distinct_stories(triples)
+        return cls(encode_graphs(extractor.encoder, stories, extractor.graphs(stories)), index)
+
+    @classmethod
+    def labelled(cls, triples: Sequence[Triple], extractor: Extractor) -> Examples:
+        """`triples` with the closer story second."""
+        if missing := sum(triple.a_is_closer is None for triple in triples):
+            raise InputError(f"{missing} of these triples have no label. Training needs text_a_is_closer.")
+        return cls.unlabelled(
+            [t if t.a_is_closer else Triple(t.anchor, t.b, t.a) for t in triples], extractor
+        )
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def rows(self, chosen: np.ndarray) -> Examples:
+        """Some of the triples."""
+        return replace(self, index=self.index[chosen])
+
+    def used(self) -> list[EncodedGraph]:
+        """The graphs that these triples refer to, in order of place."""
+        return [self.graphs[place] for place in np.unique(self.index)]
+
+    def families(self) -> np.ndarray:
+        """A number for each graph, shared by all that are linked as anchor and closer story."""
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import connected_components
+
+        links = coo_array((np.ones(len(self)), self.index.T[:2]), shape=(len(self.graphs),) * 2)
+        return connected_components(links, directed=False)[1]
+
+    def split(self, share: float, seed: int) -> tuple[Examples, Examples]:
+        """Training and held-out triples. No story of a held-out family is in a training triple."""
+        families = self.families()[self.index]
+        names = np.random.default_rng(seed).permutation(np.unique(families[:, 0]))
+        held = np.isin(families, names[: max(1, round(share * len(names)))])
+        if held.any(axis=1).all():
+            raise InputError("These triples are too few, or too interlinked, to hold some out. Add more.")
+        return self.rows(~held.any(axis=1)), self.rows(held[:, 0])

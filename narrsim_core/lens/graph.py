@@ -1,0 +1,78 @@
+"""A story's narrative graph: four kinds of node, and the edges that their counts imply."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+KINDS = ("narrative", "theme", "action", "outcome")
+
+# Each edge type's source and target. All but `EVERY_ACTION` are the published seven.
+EVERY_ACTION = "action_in_story"
+EDGES = {
+    "theme_supports_story": ("theme", "narrative"),
+    "action_starts_story": ("action", "narrative"),
+    "action_ends_story": ("action", "narrative"),
+    "next_action": ("action", "action"),
+    "prev_action": ("action", "action"),
+    "action_leads_to_outcome": ("action", "outcome"),
+    "outcome_reflects_story": ("outcome", "narrative"),
+    EVERY_ACTION: ("action", "narrative"),
+}
+
+
+@dataclass(frozen=True)
+class Node:
+    """`text` is what the encoder reads, `label` its short form, `sentences` where it came from."""
+
+    kind: str
+    text: str
+    label: str
+    sentences: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class NarrativeGraph:
+    """One narrative node, then themes, actions in order, and outcomes.
+
+    `extractor` names what made it. `note` says how a long story was handled.
+    """
+
+    nodes: tuple[Node, ...]
+    plot_type: str
+    extractor: str
+    note: str = ""
+
+    def places(self, kind: str) -> list[int]:
+        """Where the nodes of one kind stand in `nodes`."""
+        return [place for place, node in enumerate(self.nodes) if node.kind == kind]
+
+    def edges(self) -> list[tuple[int, int, str]]:
+        """Source, target and type of every edge, by place in `nodes`."""
+        places = {kind: self.places(kind) for kind in KINDS}
+        index = edge_index({kind: np.array([len(places[kind])]) for kind in KINDS})
+        return [
+            (places[source][i], places[target][j], name)
+            for name, (source, target) in EDGES.items()
+            for i, j in index[name].T
+        ]
+
+
+def edge_index(counts: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The 2 × E index of each edge type, for graphs laid end to end with `counts[kind][i]` nodes."""
+    owner = {kind: np.repeat(np.arange(len(counts[kind])), counts[kind]) for kind in KINDS}
+    to_story = {kind: np.stack([np.arange(len(owner[kind])), owner[kind]]) for kind in KINDS}
+    last = np.cumsum(counts["action"]) - 1
+    active = np.flatnonzero(counts["action"])
+    earlier = np.flatnonzero(owner["action"][:-1] == owner["action"][1:])
+    reached = np.flatnonzero(counts["action"][owner["outcome"]])
+    return {
+        "theme_supports_story": to_story["theme"],
+        "action_starts_story": np.stack([(last - counts["action"] + 1)[active], active]),
+        "action_ends_story": np.stack([last[active], active]),
+        "next_action": np.stack([earlier, earlier + 1]),
+        "prev_action": np.stack([earlier + 1, earlier]),
+        "action_leads_to_outcome": np.stack([last[owner["outcome"][reached]], reached]),
+        "outcome_reflects_story": to_story["outcome"],
+        EVERY_ACTION: to_story["action"],
+    }

@@ -1,0 +1,104 @@
+"""The LENS evaluation page's sections on a finished analysis."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from narrsim_core.evaluation import lens_tables
+from narrsim_core.evaluation.lens_analysis import Analysis
+from narrsim_core.evaluation.triples import CHOSEN_ON_TEST, TripleReport, read_track_b, submission
+from narrsim_core.figures.lens_charts import ablation_chart, accuracy_chart, margin_chart
+from narrsim_core.methods.space import Space
+from narrsim_core.store.cache import key as digest
+from narrsim_core.stories import Triple
+from narrsim_core.ui.display import chart, download, table
+from narrsim_core.ui.jobs import background
+from narrsim_core.ui.state import choice
+from narrsim_core.ui.text import literal
+
+
+def show_accuracy(analysis: Analysis) -> None:
+    """Accuracy by channel, paired tests, and the published figures."""
+    report = analysis.report
+    if report.comparisons:
+        chart(accuracy_chart(report, published=CHOSEN_ON_TEST in report.warnings), "lens_accuracy")
+        table(lens_tables.accuracy_rows(report), "lens_accuracy")
+        st.caption(
+            "`lens` fuses `lens-graph` and `lens-text`. `tfidf` is the baseline: it sees names and gets its "
+            "vocabulary from the sidebar's corpus, never from the triples."
+        )
+        st.subheader("Paired tests", anchor=False)
+        table(lens_tables.comparison_rows(report), "lens_comparisons")
+        st.caption(
+            "**p** is the chance of so large a difference between two equally good methods. **Holm** is p "
+            "adjusted for making all these comparisons."
+        )
+    st.subheader("Published figures", anchor=False)
+    table(lens_tables.published_rows(), "lens_published", wrap=True)
+    st.caption("Published LENS used gpt-oss:20b and Gemini. Figures on different triples are not comparable.")
+
+
+def show_diagnostics(analysis: Analysis) -> None:
+    """The published diagnostics on our model, and its card."""
+    table(lens_tables.diagnostic_rows(analysis), "lens_diagnostics")
+    st.caption(
+        "Terms are those of graph + text + cross = total, over every anchor and candidate. A **margin** is a "
+        "channel's score for A less its score for B; the larger one *leads* the decision. If one component "
+        "holds most of the graph variance, the network gives all stories nearly the same vector. Weight "
+        "norms grow with a network's width, so compare them only within a column."
+    )
+    st.subheader("The checkpoint", anchor=False)
+    table(lens_tables.card_rows(analysis.card), "lens_card", wrap=True)
+
+
+def show_ablations(analysis: Analysis) -> None:
+    """Each edge type's removal, beside its weight norm."""
+    literal(analysis.ablation_finding)
+    chart(ablation_chart(analysis), "lens_ablations")
+    table(lens_tables.ablation_rows(analysis), "lens_ablations")
+    st.caption(
+        "Each row removes one edge type from every graph, with no retraining. **Turn** is the mean angle by "
+        "which graph vectors move, and **change** is in points of fused accuracy. A large weight norm does "
+        "not show that an edge matters, and a frozen start acts without those weights."
+    )
+
+
+def show_browser(report: TripleReport) -> None:
+    """Triples filtered by who was right, and one of them in full."""
+    found = {name: lens_tables.filtered(report, name) for name in lens_tables.FILTERS}
+    left, right = st.columns([2, 3])
+    with left:
+        who = choice("Who was right", list(found), "who", show=lambda name: f"{name} ({len(found[name]):,})")
+    if not (places := found[who]):
+        st.caption("No triple passes this filter.")
+        return
+    with right:
+        numbers = [str(place + 1) for place in places]
+        number = choice(
+            "Triple", numbers, "triple", show=lambda n: f"{n}: {report.triples[int(n) - 1].anchor.title}"
+        )
+    triple = report.triples[int(number) - 1]
+    chart(margin_chart(report, int(number) - 1), "lens_margins")
+    closer = {True: "A", False: "B", None: ""}[triple.a_is_closer]
+    stories = {"Anchor": triple.anchor, "A": triple.a, "B": triple.b}
+    for column, (role, story) in zip(st.columns(3), stories.items(), strict=True):
+        with column:
+            literal(f"{role}{' (labelled closer)' if role == closer else ''}", "title")
+            literal(story.title, "small")
+            literal(story.text, "story")
+    table(lens_tables.triple_rows(report, places), "lens_triples")
+    st.caption("Numbers are margins: the anchor's cosine with A less its cosine with B.")
+
+
+def show_submission(space: Space, rows: Sequence[Triple | None], key: tuple[object, ...]) -> None:
+    """The zip for both tracks of the task."""
+    st.caption(
+        "A zip of `track_a.jsonl`, LENS's answer to each of these triples, and `track_b.npy`, its vector for "
+        "each line of the Track B file. Without that file, the vectors are for the triples' own stories, in "
+        "order of first appearance."
+    )
+    file = st.file_uploader('Track B file, one {"text": …} a line', ["jsonl", "json", "csv"])
+    texts = read_track_b(file.name, file.getvalue()) if file else None
+    key = ("lens submission", *key, texts and digest([story.digest for story in texts]))
+    if data := background("Submission", key, lambda: submission(space, rows, texts), private=bool(file)):
+        download("Submission zip", data, "submission.zip", type="primary")

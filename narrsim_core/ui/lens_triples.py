@@ -1,0 +1,50 @@
+"""The choice of a set of triples."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from narrsim_core.datasets import catalog
+from narrsim_core.methods.space import Space
+from narrsim_core.stories import Triple
+from narrsim_core.ui.frame import App, link
+from narrsim_core.ui.state import choice
+from narrsim_core.ui.text import literal
+
+
+@dataclass(frozen=True)
+class ChosenTriples:
+    """`rows` has None for each skipped input row. `space` reads the sidebar's corpus as plain text."""
+
+    name: str
+    stamp: str
+    rows: tuple[Triple | None, ...]
+    space: Space
+
+    @property
+    def triples(self) -> list[Triple]:
+        """The rows that could be read."""
+        return [row for row in self.rows if row]
+
+
+def choose_triples(app: App) -> ChosenTriples:
+    """A selectbox, the set's credit, and the way to more sets."""
+    notes = {dataset.name: dataset.note for dataset in catalog.datasets() if dataset.triples}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = choice(
+            "Triples",
+            list(notes),
+            "triples",
+            default="semeval-test",
+            width=320,
+            help="A triple asks which of two stories, A or B, is closer to a third, the anchor.",
+        )
+        link("Data", "Fetch or upload triples")
+    literal(notes[name], "small")
+    stamp = catalog.stamp(name)
+    return ChosenTriples(name, stamp, _rows(name, stamp), Space(app.corpus.raw, app.settings))
+
+
+@st.cache_resource(max_entries=3, show_spinner="Opening the triples")
+def _rows(name: str, stamp: str) -> tuple[Triple | None, ...]:
+    return catalog.load_triple_rows(name)

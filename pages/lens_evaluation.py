@@ -1,0 +1,51 @@
+"""What does the graph add? Accuracy on triples, diagnostics, ablations, and training."""
+
+import streamlit as st
+
+from narrsim_core.evaluation.lens_analysis import analyse
+from narrsim_core.ui import lens_results
+from narrsim_core.ui.frame import frame, messages
+from narrsim_core.ui.jobs import background
+from narrsim_core.ui.lens_graph import service_notice
+from narrsim_core.ui.lens_training import show_training
+from narrsim_core.ui.lens_triples import choose_triples
+from narrsim_core.ui.state import choice
+from narrsim_core.ui.text import backends, finding, warnings
+
+SECTIONS = ["Accuracy", "Diagnostics", "Ablations", "Triples", "Training", "Submission"]
+
+with frame("LENS evaluation", "What does the graph add?") as app:
+    service_notice(app)
+    chosen = choose_triples(app)
+    key = (app.key, chosen.name, chosen.stamp)
+    with st.container():
+        analysis = background(
+            "LENS evaluation", ("lens", *key), lambda: analyse(chosen.space, chosen.triples)
+        )
+        if analysis:
+            finding(analysis.finding)
+            warnings(list(analysis.report.warnings))
+
+    section = choice(
+        "Section",
+        SECTIONS,
+        "section",
+        widget=st.segmented_control,
+        required=True,
+        label_visibility="collapsed",
+    )
+    with messages():
+        if section == "Training":
+            show_training(app.settings)
+        elif analysis and section == "Accuracy":
+            lens_results.show_accuracy(analysis)
+        elif analysis and section == "Diagnostics":
+            lens_results.show_diagnostics(analysis)
+        elif analysis and section == "Ablations":
+            lens_results.show_ablations(analysis)
+        elif analysis and section == "Triples":
+            lens_results.show_browser(analysis.report)
+        elif analysis:
+            lens_results.show_submission(chosen.space, chosen.rows, key)
+    if analysis:
+        backends(dict(analysis.report.backends))

@@ -1,0 +1,188 @@
+"""The real client against a scripted loopback server, and against a real Ollama with a small model."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from narrsim_core.datasets.demo import demo_corpus
+from narrsim_core.encoders import get_encoder
+from narrsim_core.errors import BackendError
+from narrsim_core.evaluation.lens_story import inspect_story
+from narrsim_core.lens import ollama
+from narrsim_core.lens.extraction import get_extractor
+from narrsim_core.settings import Settings
+from narrsim_core.stories import Story
+
+GOOD = {"summary": "A theft", "plot_type": "crime", "themes": ["greed"], "outcomes": ["He is jailed"]}
+TALE = "A thief steals a crown. The guards catch him. He is sent to jail."
+MODELFILE = '''FROM {folder}
+TEMPLATE """{{{{ range .Messages }}}}<|im_start|>{{{{ .Role }}}}
+{{{{ .Content }}}}<|im_end|>
+{{{{ end }}}}<|im_start|>assistant
+"""
+PARAMETER stop <|im_end|>
+PARAMETER num_thread 1
+'''
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.reply({"models": [{"model": "gpt-oss:20b", "digest": self.server.digest}]})
+
+    def do_POST(self):
+        server, request = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path == "/api/show":
+            return self.reply({"model_info": {"x.context_length": 2048}, "capabilities": ["thinking"]})
+        server.chats.append(request)
+        act = server.script.pop(0) if server.script else "ok"
+        if act == "hang":
+            return server.released.wait(10)
+        actions = ["A thief steals", f"The guards catch him in call {len(server.chats)}"]
+        content = {
+            "ok": json.dumps(GOOD | {"actions": actions}),
+            "length": '{"summ',
+            "bare": json.dumps(GOOD),
+        }
+        return self.reply({"message": {"role": "assistant", "content": content[act]}, "done_reason": act})
+
+    def reply(self, body):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def scripted(monkeypatch, tmp_path):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.chats, server.script, server.released, server.digest = [], [], threading.Event(), str(tmp_path)
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{server.server_port}")
+    yield server
+    server.released.set()
+    server.shutdown()
+    server.server_close()
+
+
+def graphs(*stories, name="ollama", mask="none"):
+    return get_extractor(name, get_encoder(), mask).graphs(stories)
+
+
+def test_a_bad_reply_is_retried_once_and_nodes_point_to_sentences(scripted):
+    scripted.script = ["bare"]
+    [graph] = graphs(Story.from_text(TALE))
+    first, second = scripted.chats
+    assert (first["model"], first["think"], first["options"]["temperature"]) == ("gpt-oss:20b", "low", 0)
+    assert "actions" in first["format"]["required"]
+    assert first["messages"] != second["messages"]
+    assert [graph.nodes[p].sentences for p in graph.places("action") + graph.places("outcome")] == [
+        (0,),
+        (1,),
+        (2,),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [(["length", "length"], "cut off"), (["bare", "bare"], "schema"), (["hang"], "did not answer")],
+)
+def test_a_failure_is_a_message(scripted, monkeypatch, script, message):
+    monkeypatch.setattr(ollama, "TIMEOUT_SECONDS", 0.3 if script == ["hang"] else 60)
+    scripted.script = list(script)
+    with pytest.raises(BackendError, match=message):
+        graphs(Story.from_text(TALE))
+    assert len(scripted.chats) == len(script)
+
+
+def test_a_long_story_goes_whole_in_parts_and_resumes(scripted):
+    story = Story("long", "Long", " ".join([demo_corpus().story("hamlet-1").text, TALE] * 3))
+    scripted.script = ["ok", "bare", "bare"]
+    with pytest.raises(BackendError):
+        graphs(story)
+    [graph] = graphs(story)
+    first, _, _, *rest, overview = (chat["messages"][1]["content"] for chat in scripted.chats)
+    assert " ".join([first, *rest]) == story.text
+    assert overview == " ".join(["A theft"] * (1 + len(rest)))
+    assert all(chat["options"]["num_ctx"] <= 2048 for chat in scripted.chats)
+    assert len(graph.places("action")) == 2 * (1 + len(rest))
+    assert f"{1 + len(rest)} parts" in graph.note
+
+
+def test_finished_stories_are_not_asked_for_again_until_the_model_changes(scripted):
+    stories = [Story(str(n), "", f"{TALE} He serves {n} years.") for n in range(3)]
+    graphs(*stories[:2])
+    graphs(*stories)
+    assert len(scripted.chats) == 3
+    scripted.digest += "new"
+    graphs(stories[0])
+    assert len(scripted.chats) == 4
+
+
+def test_a_pasted_story_is_masked_on_request_and_stays_off_the_disk(scripted, home):
+    story = Story.from_text("The thief Odo steals a crown.")
+    assert graphs(story, mask="all") == graphs(story, mask="all")
+    assert [chat["messages"][1]["content"] for chat in scripted.chats] == [
+        "The thief character steals a crown."
+    ]
+    assert not list(home.rglob("*.sqlite"))
+
+
+def test_a_stopped_server_is_a_message(scripted):
+    assert ollama.status() == ["gpt-oss:20b"]
+    scripted.shutdown()
+    scripted.server_close()
+    assert ollama.status() is None
+    with pytest.raises(BackendError, match="ollama serve"):
+        graphs(Story.from_text(TALE))
+
+
+@pytest.fixture
+def real(missing, monkeypatch, tmp_path):
+    from huggingface_hub import snapshot_download
+
+    if not (program := shutil.which("ollama")):
+        missing("Ollama is needed: put it on PATH")
+    folder = tmp_path / "model"
+    patterns = ["*.safetensors", "config.json", "tokenizer*.json", "special_tokens_map.json"]
+    shutil.copytree(snapshot_download("HuggingFaceTB/SmolLM2-135M-Instruct", allow_patterns=patterns), folder)
+    (tmp_path / "Modelfile").write_text(MODELFILE.format(folder=folder))
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{probe.getsockname()[1]}")
+    env = os.environ | {
+        "HOME": str(tmp_path),
+        "OLLAMA_MODELS": str(tmp_path / "store"),
+        "OLLAMA_NO_CLOUD": "1",
+    }
+    with subprocess.Popen([program, "serve"], env=env) as server:
+        try:
+            for _ in range(600):
+                if ollama.status() is not None:
+                    break
+                time.sleep(0.1)
+            subprocess.run(
+                [program, "create", "small"], cwd=tmp_path, env=env, check=True, capture_output=True
+            )
+            yield
+        finally:
+            server.terminate()
+    shutil.rmtree(tmp_path)
+
+
+def test_extraction_on_a_real_server(real):
+    assert ollama.status() == ["small:latest"]
+    seen = inspect_story(Story.from_text(TALE), Settings(extractor="ollama:small"))
+    assert {node.kind for node in seen.graph.nodes} == {"narrative", "theme", "action", "outcome"}
+    assert all(source in TALE for source in seen.sources)
+    assert seen.backends["Extractor"] == "ollama:small"
+    assert "local extractor" in seen.warnings[0]
+    with pytest.raises(BackendError, match="ollama pull gpt-oss:20b"):
+        graphs(Story.from_text(TALE))
