@@ -1,3 +1,24 @@
-"""narrsim: is this the same story, and why?"""
+"""narrsim: is this the same story, and why?
+
+The public API is `load`, `compare`, `search` and `study`, the error that they raise, and the
+classes that they take. Every other module is internal, and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from narrsim_core.api import Corpus, NarrsimError, Story, compare, load, search, study
 
 __version__ = "1.0.0"
+__all__ = ["Corpus", "NarrsimError", "Story", "compare", "load", "search", "study"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("narrsim_core.api"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

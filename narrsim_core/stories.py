@@ -21,7 +21,8 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
 
 def tidy(text: str) -> str:
     """Text as narrsim keeps it: composed, with plain line ends and no invisible controls."""
-    return unicodedata.normalize("NFC", "\n".join(_INVISIBLE.sub("", text).splitlines())).strip()
+    lines = _INVISIBLE.sub("", text).replace("\xa0", " ").splitlines()
+    return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines)).strip()
 
 
 def _digest(*parts: object) -> str:

@@ -19,6 +19,7 @@ Checkpoint = Annotated[str, typer.Option(help="LENS's checkpoint: default, a tra
 Column = Annotated[
     str | None, typer.Option(help="A table's column, if the guess is wrong.", rich_help_panel="Columns")
 ]
+Sheet = Annotated[str | None, typer.Option(help="A workbook's sheet.", rich_help_panel="Columns")]
 
 
 def print_json(result: Mapping[str, Any]) -> None:
@@ -30,3 +31,8 @@ def warn(messages: Iterable[str]) -> None:
     """Warnings, on standard error."""
     for message in messages:
         logging.getLogger("narrsim").warning(message)
+
+
+def ran(backends: Mapping[str, str]) -> str:
+    """The models that really ran, a line each."""
+    return "\n".join(f"{role}: {name}" for role, name in backends.items())

@@ -4,6 +4,8 @@ from collections import Counter
 
 from narrsim_core.evaluation.split import Queries
 from narrsim_core.stories import Corpus
+from narrsim_core.text.cautions import SHORT_WORDS
+from narrsim_core.text.language import NAMES, language
 
 LIMITS = (
     "Equal blocks of sentences are not real acts.",
@@ -12,7 +14,6 @@ LIMITS = (
     "Family membership only stands in for similarity.",
     "The design is exploratory: it was not registered in advance.",
 )
-SHORT_WORDS = 100
 FEW_FAMILIES = 20
 
 
@@ -57,8 +58,6 @@ def release_note(checks: dict[str, int]) -> str | None:
 
 def warnings(corpus: Corpus, checks: dict[str, int]) -> list[str]:
     """Reasons to distrust a study of this corpus."""
-    from narrsim_core.text.language import NAMES, language
-
     found = []
     if checks["test_families"] < FEW_FAMILIES:
         found.append(

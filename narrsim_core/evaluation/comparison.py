@@ -1,17 +1,14 @@
 """Two stories against each other: scores on a scale, the evidence, and a reading."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
-from narrsim_core.errors import InputError
 from narrsim_core.evaluation.alignment import Match, OrderTest, concordance, match_sentences, order_test
 from narrsim_core.evaluation.background import background, features_of
 from narrsim_core.evaluation.casting import Casting, pair_up
-from narrsim_core.evaluation.checks import SHORT_WORDS
 from narrsim_core.evaluation.reading import Reading, read, shared_names
 from narrsim_core.evaluation.wording import Wording, compare_wording
 from narrsim_core.methods import parse_methods
@@ -21,7 +18,7 @@ from narrsim_core.methods.roles import read_cast
 from narrsim_core.methods.sentences import Sentences
 from narrsim_core.methods.space import Space
 from narrsim_core.stories import Story
-from narrsim_core.text.language import caution
+from narrsim_core.text.cautions import check_story
 
 LEXICAL = ("tfidf", "lemma", "three-act", "orderless", "hybrid")
 BLIND = ("passages", "dtw", "embedding", "roles")  # Shown without names only: that is how `fusion` uses them.
@@ -91,20 +88,6 @@ def lexical_methods(mask: str = "all") -> list[str]:
 def default_methods(mask: str = "all") -> list[str]:
     """What a comparison scores unless told otherwise."""
     return ["fusion", f"fusion:{mask}", *(f"{method}:all" for method in BLIND), *lexical_methods(mask)]
-
-
-def check_story(story: Story) -> list[str]:
-    """Refuse a story without words; give the cautions that any other deserves."""
-    if not re.search(r"[^\W\d_]", story.text):
-        problem = "has no words, only punctuation or numbers" if story.text else "is empty"
-        raise InputError(f"“{story.title}” {problem}. Give a plot of at least a few sentences.")
-    found = [f"“{story.title}” {note}"] if (note := caution(story)) else []
-    if story.words < SHORT_WORDS:
-        found.append(
-            f"“{story.title}” is short ({story.words} of the {SHORT_WORDS} words that a reliable score needs). "
-            "One sentence can swing the result."
-        )
-    return found
 
 
 def compare_stories(

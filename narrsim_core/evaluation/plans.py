@@ -59,5 +59,5 @@ def _rivals(spec: Spec, present: Mapping[Spec, str]) -> list[Spec]:
         return [Spec(_CONTROLS[spec.method], spec.mask)]
     if spec.method == "fusion":
         masked = [other for other in present if other.method == "lemma" and other.mask != "none"]
-        return [Spec("hybrid"), *masked]
+        return [Spec("hybrid"), *masked[:1]]
     return [Spec("lemma")] if spec.method == "lemma" and spec.mask != "none" else []

@@ -9,12 +9,12 @@ import numpy as np
 from narrsim_core.errors import InputError
 from narrsim_core.evaluation.alignment import best_matches
 from narrsim_core.evaluation.background import features_of
-from narrsim_core.evaluation.comparison import check_story
 from narrsim_core.methods import Spec, shortlist
 from narrsim_core.methods.lexicon import tokens
 from narrsim_core.methods.sentences import Sentences
 from narrsim_core.methods.space import Space
 from narrsim_core.stories import Story
+from narrsim_core.text.cautions import check_story
 from narrsim_core.text.masks import PLACEHOLDER, View
 
 DEFAULT_METHOD = "fusion"

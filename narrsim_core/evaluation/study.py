@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from narrsim_core.evaluation import checks, published
+from narrsim_core.evaluation import checks
+from narrsim_core.evaluation import published as pilot
 from narrsim_core.evaluation.metrics import hit_at, reciprocal_rank
 from narrsim_core.evaluation.plans import pilot_methods, planned_pairs
 from narrsim_core.evaluation.ranking import Ranking, rank
@@ -76,15 +77,16 @@ class Study:
         return Difference(a, b, float(gains.mean()), ci, p, p)
 
     @property
-    def replicates_pilot(self) -> bool:
-        """Whether the published figures were measured on these queries, with these settings."""
+    def published(self) -> dict[str, pilot.Row]:
+        """The pilot's figures, if they were measured on these queries with these settings."""
         shape = (len(self.corpus), len(self.queries.test), self.design.seed, self.settings.acts)
-        return self.corpus.queries is not None and shape == (
-            published.STORIES,
-            published.TEST_QUERIES,
-            SEED,
-            3,
-        )
+        same = self.corpus.queries is not None and shape == (pilot.STORIES, pilot.TEST_QUERIES, SEED, 3)
+        return pilot.RESULTS if same else {}
+
+    @property
+    def published_comparisons(self) -> dict[tuple[str, str], pilot.Difference]:
+        """The pilot's comparisons, on the same condition."""
+        return pilot.COMPARISONS if self.published else {}
 
     @property
     def backends(self) -> dict[str, str]:

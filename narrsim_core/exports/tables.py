@@ -14,10 +14,11 @@ _LATEX = str.maketrans(
 )
 
 
-def to_csv(rows: Rows) -> bytes:
+def to_csv(rows: Rows, header: Sequence[str] = ()) -> bytes:
     """UTF-8 CSV in which no text can become a formula: such a cell gains a leading apostrophe."""
     out = io.StringIO()
-    lines = [columns(rows), *([row.get(column) for column in columns(rows)] for row in rows)] if rows else []
+    names = header or columns(rows)
+    lines = [names, *([row.get(name) for name in names] for row in rows)]
     csv.writer(out).writerows([_inert(cell) for cell in line] for line in lines)
     return out.getvalue().encode()
 

@@ -23,7 +23,7 @@ STYLE = f"""
 .ns mark.missed {{ background: none; text-decoration: underline wavy {MISS}; }}
 .ns table {{ border-collapse: collapse; width: 100%; font-size: .92rem; }}
 .ns th, .ns td {{ text-align: left; vertical-align: top; padding: .35rem .7rem .35rem 0;
-  border-bottom: 1px solid {BASELINE}44; overflow-wrap: break-word; }}
+  border-bottom: 1px solid {BASELINE}44; overflow-wrap: break-word; white-space: pre-line; min-width: 6rem; }}
 """
 
 
@@ -47,8 +47,9 @@ def table(rows: Sequence[Mapping[str, object]]) -> str:
     """Rows whose cells may wrap, such as sentences."""
     if not rows:
         return ""
-    head = "".join(f"<th>{html.escape(column)}</th>" for column in rows[0])
-    cells = (("" if value is None else html.escape(str(value)) for value in row.values()) for row in rows)
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    head = "".join(f"<th>{html.escape(name)}</th>" for name in names)
+    cells = ((html.escape(str(row.get(name, ""))) for name in names) for row in rows)
     body = "".join(f"<tr><td>{'</td><td>'.join(line)}</td></tr>" for line in cells)
     return f'<div class="ns" style="overflow-x:auto"><table><tr>{head}</tr>{body}</table></div>'
 

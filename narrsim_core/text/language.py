@@ -30,16 +30,14 @@ def _guess(text: str) -> str:
 
 
 def caution(story: Story) -> str | None:
-    """What a reader should know about the treatment of this story's language."""
+    """How a story that is not in English is treated, worded to follow its title."""
     code = language(story)
-    if code == "en":
-        return None
     advice = "Lemmas, stop words and the default encoder are English; choose the multilingual encoder."
     if code == NON_LATIN:
-        return f"is not in the Latin script. The mask finds names by their capitals, if any. {advice}"
+        return f"is not in the Latin script. The mask finds names only by their capitals. {advice}"
     if code == "de":
         return (
-            "looks German, which capitalises every noun. The mask hides only capitalised words that "
-            f"its German dictionary lacks: it misses common names and hides some rare nouns. {advice}"
+            "looks German, which capitalises every noun. The mask hides only capitalised words that its "
+            f"German dictionary lacks, so it misses common names and hides some rare nouns. {advice}"
         )
-    return f"looks {NAMES[code]}. {advice}"
+    return None if code == "en" else f"looks {NAMES[code]}. {advice}"

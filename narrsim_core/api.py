@@ -1,0 +1,95 @@
+"""The public Python API, for notebooks. Import it from `narrsim_core`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from narrsim_core.datasets.catalog import load_corpus
+from narrsim_core.datasets.columns import Columns
+from narrsim_core.datasets.documents import load_story
+from narrsim_core.errors import NarrsimError
+from narrsim_core.evaluation.resampling import BOOTSTRAP, RANDOMIZATIONS
+from narrsim_core.evaluation.split import Design
+from narrsim_core.evaluation.study import Study, run_study
+from narrsim_core.methods.space import Space
+from narrsim_core.settings import DEFAULT_ENCODER, SEED, Settings
+from narrsim_core.stories import Corpus, Story
+
+if TYPE_CHECKING:
+    from narrsim_core.evaluation.comparison import Comparison
+    from narrsim_core.evaluation.search import Search
+
+__all__ = ["Corpus", "NarrsimError", "Story", "compare", "load", "search", "study"]
+
+
+def load(
+    source: str | Path = "demo",
+    *,
+    text_column: str | None = None,
+    family_column: str | None = None,
+    title_column: str | None = None,
+    id_column: str | None = None,
+) -> Corpus:
+    """The corpus with this name or at this path. A table's columns are guessed unless named."""
+    return load_corpus(source, Columns(text_column, family_column, title_column, id_column))
+
+
+def compare(
+    a: str | Path | Story,
+    b: str | Path | Story,
+    corpus: str | Path | Corpus = "demo",
+    *,
+    methods: str | Iterable[str] | None = None,
+    acts: int = 3,
+    encoder: str = DEFAULT_ENCODER,
+) -> Comparison:
+    """Compare two stories, each a text, a `Path` or a `Story`. `corpus` gives the scores their scale."""
+    from narrsim_core.evaluation.comparison import compare_stories
+
+    return compare_stories(_space(corpus, acts, encoder), _story(a, "Story A"), _story(b, "Story B"), methods)
+
+
+def search(
+    story: str | Path | Story,
+    corpus: str | Path | Corpus = "demo",
+    *,
+    method: str = "fusion",
+    top: int = 10,
+    acts: int = 3,
+    encoder: str = DEFAULT_ENCODER,
+) -> Search:
+    """The `top` stories of `corpus` that are nearest to `story`."""
+    from narrsim_core.evaluation.search import search_corpus
+
+    return search_corpus(_space(corpus, acts, encoder), _story(story, "The story"), method, top)
+
+
+def study(
+    corpus: str | Path | Corpus = "demo",
+    *,
+    methods: str | Iterable[str] | None = None,
+    split: str = "pilot",
+    seed: int = SEED,
+    bootstrap: int = BOOTSTRAP,
+    randomizations: int = RANDOMIZATIONS,
+    acts: int = 3,
+    encoder: str = DEFAULT_ENCODER,
+) -> Study:
+    """How often each method ranks a story's relative first. By default, the pilot's table."""
+    return run_study(_space(corpus, acts, encoder), methods, Design(split, seed, bootstrap, randomizations))
+
+
+def _story(story: str | Path | Story, title: str) -> Story:
+    if isinstance(story, Story):
+        return story
+    return load_story(story) if isinstance(story, Path) else Story.from_text(story, title)
+
+
+def _space(corpus: str | Path | Corpus, acts: int, encoder: str) -> Space:
+    return _fitted(corpus if isinstance(corpus, Corpus) else load(corpus), Settings(acts, encoder))
+
+
+_fitted = lru_cache(maxsize=2)(Space)

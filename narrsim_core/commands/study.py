@@ -1,0 +1,67 @@
+"""`narrsim study`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from narrsim_core.commands import options
+from narrsim_core.datasets.catalog import load_corpus
+from narrsim_core.datasets.columns import Columns
+from narrsim_core.evaluation.resampling import BOOTSTRAP, RANDOMIZATIONS
+from narrsim_core.settings import DEFAULT_ENCODER, SEED, Settings
+
+
+def study(
+    corpus: Annotated[str, typer.Argument(help="A path, or a dataset's name.")] = "demo",
+    methods: options.Methods = None,
+    split: Annotated[
+        str, typer.Option(help="pilot holds out families for tuning; all queries every story.")
+    ] = "pilot",
+    seed: Annotated[int, typer.Option(help="Drives the split and the resampling.")] = SEED,
+    bootstrap: Annotated[int, typer.Option(help="Resamples for an interval.")] = BOOTSTRAP,
+    randomizations: Annotated[int, typer.Option(help="Sign flips for a p-value.")] = RANDOMIZATIONS,
+    output_dir: Annotated[
+        Path | None, typer.Option(help="Write tables, figures and a manifest here.")
+    ] = None,
+    acts: options.Acts = 3,
+    encoder: options.EncoderName = DEFAULT_ENCODER,
+    extractor: options.Extractor = "local",
+    checkpoint: options.Checkpoint = "default",
+    text_column: options.Column = None,
+    family_column: options.Column = None,
+    title_column: options.Column = None,
+    id_column: options.Column = None,
+    sheet: options.Sheet = None,
+    as_json: options.Json = False,
+) -> None:
+    """How often does each method rank a story's relative first? By default, the pilot's table."""
+    from narrsim_core.evaluation.findings import study_finding
+    from narrsim_core.evaluation.split import Design
+    from narrsim_core.evaluation.study import run_study
+    from narrsim_core.exports import study as exports
+    from narrsim_core.exports.tables import to_text
+    from narrsim_core.methods.space import Space
+
+    design, settings = (
+        Design(split, seed, bootstrap, randomizations),
+        Settings(acts, encoder, extractor, checkpoint),
+    )
+    columns = Columns(text_column, family_column, title_column, id_column)
+    found = run_study(Space(load_corpus(corpus, columns, sheet=sheet), settings), methods, design)
+    options.warn(found.warnings)
+    named = {f"--{role}-column": name for role, name in vars(columns).items()} | {"--sheet": sheet}
+    source = [corpus, *(f"{flag}={value}" for flag, value in named.items() if value is not None)]
+    if output_dir:
+        exports.write_files(found, source, output_dir)
+    if as_json:
+        options.print_json(found.to_dict() | {"manifest": exports.manifest(found, source)})
+        return
+    tables = [
+        to_text(rows) for rows in (exports.shown_results(found), exports.shown_comparisons(found)) if rows
+    ]
+    typer.echo(
+        "\n\n".join(
+            filter(None, [study_finding(found), *tables, options.ran(found.backends), found.corpus.note])
+        )
+    )

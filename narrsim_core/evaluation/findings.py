@@ -1,0 +1,74 @@
+"""A result in one sentence. An interval that spans zero is always called inconclusive."""
+
+from narrsim_core.evaluation.plans import BASELINE
+from narrsim_core.evaluation.study import Difference, Study
+from narrsim_core.methods import Spec
+
+
+def points(share: float) -> str:
+    """A difference of shares in percentage points, with its sign."""
+    return f"{100 * share:+.1f}".replace("-", "−")
+
+
+def estimate(pair: Difference) -> str:
+    """A difference with its interval."""
+    return f"{points(pair.difference)} points (95% interval {points(pair.ci[0])} to {points(pair.ci[1])})"
+
+
+def verdict(pair: Difference) -> str:
+    """Which of two methods is better, if the data can tell."""
+    if not pair.conclusive:
+        return "inconclusive"
+    return f"{pair.a if pair.difference > 0 else pair.b} is better"
+
+
+def difference_finding(pair: Difference) -> str:
+    """One method against another."""
+    return (
+        f"{pair.a} against {pair.b}: {estimate(pair)}, p = {p_value(pair.p)}. The verdict: {verdict(pair)}."
+    )
+
+
+def p_value(p: float) -> str:
+    """A p-value that is never printed as zero."""
+    return f"{p:.4f}" if p >= 0.0001 else f"{p:.0e}"
+
+
+def study_finding(study: Study) -> str:
+    """The best method, beside the baseline."""
+    best = max(study.results, key=lambda name: study.results[name].correct)
+    result = study.results[best]
+    sentence = f"{best} ranks a relative first most often: {result.correct} of {result.queries} queries ({result.p_at_1:.1%})"
+    if best == BASELINE or BASELINE not in study.results:
+        return f"{sentence}."
+    pair = study.difference(best, BASELINE)
+    return f"{sentence}, {estimate(pair)} over plain TF-IDF{'' if pair.conclusive else ', which is inconclusive'}."
+
+
+def order_findings(study: Study) -> list[str]:
+    """Whether order helps, for each order-aware method that ran beside its orderless control."""
+    found = []
+    for pair in study.comparisons:
+        spec = Spec.parse(pair.a)
+        if Spec.parse(pair.b).method.endswith("orderless") and spec.method in ("three-act", "dtw"):
+            answer = (
+                "inconclusive"
+                if not pair.conclusive
+                else "order helps"
+                if pair.difference > 0
+                else "order hurts"
+            )
+            names = "With names" if spec.mask == "none" else "Without names"
+            found.append(
+                f"{names}, {pair.a} against {pair.b}: {answer}, at {estimate(pair)}; Holm p = {p_value(pair.p_holm)}."
+            )
+    return found
+
+
+def mask_finding(study: Study, method: str, mask: str) -> str:
+    """What hiding names does to one method."""
+    masked = f"{method}:{mask}"
+    pair = study.difference(masked, method)
+    before, after = (study.results[name].p_at_1 for name in (method, masked))
+    doubt = "" if pair.conclusive else ", which is inconclusive"
+    return f"Under the mask “{mask}”, {method} goes from {before:.1%} to {after:.1%} right: {estimate(pair)}{doubt}."
