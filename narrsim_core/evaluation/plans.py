@@ -1,9 +1,10 @@
 """Which methods a study runs, and which of them it tests against each other."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from narrsim_core.methods import RELEASED, Spec
 from narrsim_core.stories import Corpus
+from narrsim_core.text.masks import masks_for
 
 Pair = tuple[str, str]
 
@@ -29,6 +30,27 @@ def extended_methods(corpus: Corpus, mask: str, split: str = "pilot") -> list[st
     return list(
         dict.fromkeys([*pilot_methods(corpus, split), "fusion", *(f"{name}:{mask}" for name in masked)])
     )
+
+
+def mask_methods(corpus: Corpus, mask: str) -> list[str]:
+    """The stress test: lexical methods under every mask, and the costlier ones under `mask` and none."""
+    masks = masks_for(annotated=corpus.annotated)
+    lexical = [
+        Spec(method, each)
+        for method in (BASELINE, "lemma", "three-act", "orderless", "hybrid")
+        for each in masks
+    ]
+    neural = [
+        Spec(method, each)
+        for method in ("fusion", "passages", "dtw", "embedding", "roles")
+        for each in ("none", mask)
+    ]
+    return [str(spec) for spec in lexical + neural]
+
+
+def lexical_only(methods: Iterable[str]) -> list[str]:
+    """Those of `methods` that need no model."""
+    return [name for name in methods if Spec.parse(name).group == "lexical"]
 
 
 def planned_pairs(corpus: Corpus, specs: Mapping[str, Spec], split: str) -> list[Pair]:

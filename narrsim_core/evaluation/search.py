@@ -8,7 +8,8 @@ import numpy as np
 
 from narrsim_core.errors import InputError
 from narrsim_core.evaluation.alignment import best_matches
-from narrsim_core.evaluation.background import features_of
+from narrsim_core.evaluation.background import background, features_of, scale_space
+from narrsim_core.evaluation.reading import percent
 from narrsim_core.methods import Spec, shortlist
 from narrsim_core.methods.lexicon import tokens
 from narrsim_core.methods.sentences import Sentences
@@ -18,16 +19,21 @@ from narrsim_core.text.cautions import check_story
 from narrsim_core.text.masks import PLACEHOLDER, View
 
 DEFAULT_METHOD = "fusion"
+CLEAR_HIT = 0.999  # The best of many unrelated stories passes the 99th percentile as a matter of course.
 _MOST_PLACES = 20  # A word in more of the query's sentences than this points to none of them.
 
 
 @dataclass(frozen=True)
 class Hit:
-    """`passage` is the hit's sentence nearest to any of the query's, and `query_passage` that one."""
+    """`passage` is the hit's sentence nearest to any of the query's, and `query_passage` that one.
+
+    `percentile` is among the corpus's unrelated pairs; a tiny corpus has too few to give one.
+    """
 
     id: str
     title: str
     score: float
+    percentile: float | None
     family: str | None
     passage: str
     query_passage: str
@@ -70,10 +76,27 @@ def search_corpus(space: Space, story: Story, method: str = DEFAULT_METHOD, top:
     asked, hits = View(story).originals, []
     for place, (mine, theirs) in zip(places, best(space, spec, story, places), strict=True):
         hit = corpus.stories[place]
+        score = float(scores[place])
+        scale = (
+            background(space, story, hit).percentile(scorer, score) if scale_space(space) is space else None
+        )
         hits.append(
-            Hit(hit.id, hit.title, float(scores[place]), hit.family, View(hit).originals[theirs], asked[mine])
+            Hit(hit.id, hit.title, score, scale, hit.family, View(hit).originals[theirs], asked[mine])
         )
     return Search(hits, str(spec), scorer.backends(), warnings)
+
+
+def search_finding(found: Search) -> str:
+    """The top hit, and whether it is closer than chance would bring."""
+    if not found.hits:
+        return "The corpus holds no other story."
+    best = found.hits[0]
+    if best.percentile is None:
+        return f"The nearest story is “{best.title}”."
+    doubt = (
+        "" if best.percentile >= CLEAR_HIT else " Some story is always nearest: this one may be so by chance."
+    )
+    return f"The nearest story is “{best.title}”, closer than {percent(best.percentile)} of unrelated pairs.{doubt}"
 
 
 def _by_meaning(space: Space, spec: Spec, story: Story, places: list[int]) -> list[tuple[int, int]]:

@@ -9,8 +9,9 @@ from narrsim_core.text.words import Span
 
 STYLE = f"""
 .ns {{ overflow-wrap: anywhere; }}
-.ns.finding {{ font-size: 1.15rem; line-height: 1.45; padding: .65rem 1rem; border-radius: 0 .5rem .5rem 0;
+.ns.finding {{ font-size: 1.05rem; line-height: 1.45; padding: .65rem 1rem; border-radius: 0 .5rem .5rem 0;
   border-left: 4px solid {MASKED}; background: {MASKED}1a; }}
+.ns.finding strong {{ display: block; font-size: 1.35rem; }}
 .ns.title {{ font-weight: 600; }}
 .ns.small {{ font-size: .85rem; opacity: .75; }}
 .ns.story {{ white-space: pre-line; line-height: 1.6; max-height: 26rem; overflow-y: auto; padding: .6rem .8rem;

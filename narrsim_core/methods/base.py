@@ -54,6 +54,10 @@ class Scorer(ABC):
         """Scores of `a` against the whole corpus. A costly method may put a shortlist first."""
         return self.scores(a, self.index)
 
+    def build(self) -> tuple[Features, np.ndarray]:
+        """Do all the work on the corpus now, so that a first query is quick."""
+        return self.index, self.cohort_scores
+
     @property
     def index(self) -> Features:
         """The corpus's features, built once."""

@@ -157,7 +157,7 @@ def _acts_as_name(text: str, capital: _Capital, lower: set[str]) -> bool:
         return word not in lower or is_listed_name(word)
     after = follower[2]
     if word.endswith(("ing", "ed", "ly")) or lemma(word) != word:
-        return is_listed_name(word) and word not in lower or word in ("rose", "drew")
+        return (is_listed_name(word) and word not in lower) or word in ("rose", "drew")
     is_verb = after.endswith("s") and after not in _NOT_VERBS and lemma(after) != after
     if "," in follower[0]:
         return is_listed_name(word) and word not in lower

@@ -30,8 +30,22 @@ def table(rows: Rows, name: str, *, export: Rows | None = None, wrap: bool = Fal
     else:
         options.setdefault("height", "content" if len(rows) <= 2 * _MOST_ROWS else 35 * _MOST_ROWS)
         shown = st.dataframe(list(rows), hide_index=True, placeholder="", **options)
-    download("CSV", to_csv(export or rows), f"{name}.csv")
+    csv_button(export or rows, name)
     return shown
+
+
+def csv_button(rows: Rows, name: str) -> None:
+    """A button that saves `rows` as `name`.csv."""
+    download("CSV", lambda: to_csv(rows), f"{name}.csv")
+
+
+def framed(fragment: str) -> None:
+    """HTML that needs a script of its own, in the page's text colour."""
+    style = "body { margin: 0; font-family: system-ui, sans-serif; }"
+    follow = "const follow = () => document.body.style.color = parent.getComputedStyle(frameElement).color;"
+    st.iframe(
+        f"<!doctype html><style>{style}</style><body>{fragment}<script>{follow} follow(); setInterval(follow, 500);</script></body>"
+    )
 
 
 def download(label: str, data: Any, file_name: str, **options: Any) -> None:

@@ -5,8 +5,6 @@ import streamlit as st
 from narrsim_core.lens import ollama
 from narrsim_core.lens.checkpoint import checkpoint_names
 
-PUBLISHED_MODEL = "gpt-oss:20b"
-
 
 @st.cache_data(ttl=20, show_spinner=False)
 def ollama_models() -> list[str] | None:
@@ -25,7 +23,7 @@ def choose() -> tuple[str, str]:
         help="`local` needs no language model. `ollama` sends stories to the server at OLLAMA_HOST.",
     )
     if extractor == "ollama":
-        models = list(dict.fromkeys([PUBLISHED_MODEL, *(ollama_models() or [])]))
+        models = list(dict.fromkeys([ollama.DEFAULT_MODEL, *(ollama_models() or [])]))
         extractor += ":" + st.selectbox("Ollama model", models, key="ollama model", persist_state="session")
     names = list(dict.fromkeys(["default", *checkpoint_names()]))
     return extractor, st.selectbox("Checkpoint", names, key="checkpoint", persist_state="session")

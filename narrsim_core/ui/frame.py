@@ -54,6 +54,11 @@ class App:
         return self.space.settings
 
     @property
+    def plain_mask(self) -> str:
+        """The mask for plain text, which has no tagged entities: there, all names are hidden."""
+        return "all" if self.mask == "entities" else self.mask
+
+    @property
     def key(self) -> tuple[str, str, Settings]:
         """Identifies the corpus and settings, for the key of a job."""
         return self.corpus.name, self.corpus.digest, self.settings
@@ -117,6 +122,8 @@ def _sidebar() -> App:
     encoder = _encoder()
     with st.expander("LENS"):
         extractor, checkpoint = extractor_choice.choose()
+    if mask == "entities":
+        st.caption("Plain text has no tagged entities, so Compare and Search use “all”.")
     if running := shared_jobs().running():
         st.caption(f"In the background: {', '.join(dict.fromkeys(job.title.lower() for job in running))}.")
     settings = Settings(encoder=encoder, extractor=extractor, checkpoint=checkpoint)

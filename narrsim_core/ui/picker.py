@@ -1,13 +1,12 @@
 """Getting a story from the user: pasted, uploaded, or picked from the corpus."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import streamlit as st
 
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.datasets.documents import read_story
-from narrsim_core.errors import InputError, NarrsimError
+from narrsim_core.errors import NarrsimError
 from narrsim_core.stories import Corpus, Story
 from narrsim_core.ui.state import arrived, choice, publish
 from narrsim_core.ui.text import literal
@@ -15,6 +14,13 @@ from narrsim_core.ui.text import literal
 PASTE, UPLOAD, PICK = "Paste", "Upload", "Pick"
 EXAMPLES = {"a": "hamlet-1", "b": "hamlet-2"}
 _MOST_OPTIONS = 3000
+_EXAMPLE_PAIRS = {
+    "Same plot, new names": ("hamlet-1", "hamlet-2"),
+    "Same plot, same names": ("macbeth-1", "macbeth-3"),
+    "Same events, another order": ("hamlet-1", "hamlet-3"),
+    "Only the names are shared": ("hamlet-1", "cinderella-2"),
+    "Unrelated": ("hamlet-1", "treasure-island-1"),
+}
 
 
 def pick_story(corpus: Corpus, slot: str, label: str, *, height: int = 170) -> Story:
@@ -23,10 +29,8 @@ def pick_story(corpus: Corpus, slot: str, label: str, *, height: int = 170) -> S
     A story picked from the corpus stands in the URL as `slot=id`; pasted text never does.
     """
     state, source = st.session_state, f"source:{slot}"
-    if (asked := arrived(slot)) is not None:
+    if arrived(slot) is not None:
         state[source] = PICK
-        if asked not in corpus.positions:
-            raise InputError(f"This link asks for the story “{asked}”, which {corpus.name} does not have.")
     state.setdefault(source, PASTE)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.markdown(f"**{label}**")
@@ -43,6 +47,15 @@ def pick_story(corpus: Corpus, slot: str, label: str, *, height: int = 170) -> S
         return story.raw()
     publish(slot, None)
     return _uploaded(slot, label) if how == UPLOAD else _pasted(slot, label, height)
+
+
+def pick_pair(corpus: Corpus) -> tuple[Story, Story]:
+    """Both slots, side by side."""
+    left, right = st.columns(2)
+    with left:
+        a = pick_story(corpus, "a", "Story A", height=130)
+    with right:
+        return a, pick_story(corpus, "b", "Story B", height=130)
 
 
 def choose_story(corpus: Corpus, key: str, label: str, **options: str) -> Story:
@@ -68,20 +81,18 @@ def titles(corpus: Corpus) -> Callable[[str], str]:
     return lambda name: (title := corpus.story(name).title) + (f" [{name}]" if seen[title] > 1 else "")
 
 
-def load_text(slot: str, text: str) -> None:
-    """Put `text` in a slot's box. Call it from a widget's callback."""
-    st.session_state[f"text:{slot}"] = text
-    st.session_state[f"source:{slot}"] = PASTE
-    publish(slot, None)
+def example_menu() -> None:
+    """A pair from the demo corpus for each thing that a comparison can find."""
+    with st.popover("Load an example", icon=":material/lightbulb:"):
+        for label, other in _EXAMPLE_PAIRS.items():
+            st.button(label, on_click=_load_pair, args=other, type="tertiary")
 
 
-def corrected(story: Story, slot: str, names: list[str], not_names: list[str]) -> Story:
-    """`story` with the user's corrections to its mask, which make it private."""
-    if not names and not not_names:
-        return story
-    return _kept(
-        f"corrected:{slot}", replace(story, names=tuple(names), not_names=tuple(not_names), private=True)
-    )
+def _load_pair(*ids: str) -> None:
+    for slot, name in zip("ab", ids, strict=True):
+        st.session_state[f"text:{slot}"] = demo_corpus().story(name).text
+        st.session_state[f"source:{slot}"] = PASTE
+        publish(slot, None)
 
 
 def _pasted(slot: str, label: str, height: int) -> Story:
@@ -95,7 +106,7 @@ def _pasted(slot: str, label: str, height: int) -> Story:
         label_visibility="collapsed",
         placeholder="Paste a plot here",
     )
-    return _kept(f"story:{slot}", Story.from_text(text, examples.get(text, label)))
+    return kept(f"story:{slot}", Story.from_text(text, examples.get(text, label)))
 
 
 def _uploaded(slot: str, label: str) -> Story:
@@ -117,7 +128,7 @@ def _uploaded(slot: str, label: str) -> Story:
     return story
 
 
-def _kept(name: str, story: Story) -> Story:
+def kept(name: str, story: Story) -> Story:
     """The session's earlier copy of an unchanged story, with all that was derived from it."""
     if st.session_state.get(name) != story:
         st.session_state[name] = story

@@ -18,9 +18,10 @@ def literal(text: str, kind: str = "") -> None:
     st.html(f'<div class="ns {kind}"{role}>{html.escape(text)}</div>')
 
 
-def finding(text: str) -> None:
-    """The one computed sentence that a page or section opens with."""
-    literal(text, "finding")
+def finding(text: str, lead: str = "") -> None:
+    """The computed sentence that a page or section opens with, under a bold `lead` if there is one."""
+    heading = lead and f"<strong>{html.escape(lead)}</strong>"
+    st.html(f'<div class="ns finding">{heading}{html.escape(text)}</div>')
 
 
 def warnings(messages: list[str]) -> None:

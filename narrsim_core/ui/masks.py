@@ -1,0 +1,124 @@
+"""The parts of the Name mask page."""
+
+import streamlit as st
+
+from narrsim_core.evaluation import published
+from narrsim_core.evaluation.cases import cases
+from narrsim_core.evaluation.findings import points, verdict
+from narrsim_core.evaluation.leaks import Leak, leaks, missed_names
+from narrsim_core.evaluation.study import Study
+from narrsim_core.figures.markup import highlighted
+from narrsim_core.figures.study import mask_plot
+from narrsim_core.methods import Spec
+from narrsim_core.text.cautions import check_story, language_cautions
+from narrsim_core.text.masks import PLACEHOLDER, View, display
+from narrsim_core.ui.display import chart, table
+from narrsim_core.ui.frame import App
+from narrsim_core.ui.jobs import background
+from narrsim_core.ui.picker import pick_story
+from narrsim_core.ui.state import address, choice
+from narrsim_core.ui.studies import design_query
+from narrsim_core.ui.text import literal, warnings
+
+
+def show_effect(study: Study) -> None:
+    """Each method under each mask, and its paired drop."""
+    st.caption(
+        f"A mask replaces names with the word “{PLACEHOLDER}” before anything is fitted. **P@1** is the share of "
+        "queries whose top hit is a relative. A method that follows the plot should lose little."
+    )
+    chart(mask_plot(study), "masks")
+    rows = []
+    for name, result in study.results.items():
+        if (spec := Spec.parse(name)).mask != "none":
+            pair = study.difference(name, spec.method)
+            rows.append(
+                {
+                    "Method": spec.method,
+                    "Mask": spec.mask,
+                    "P@1 with names": round(100 * study.results[spec.method].p_at_1, 1),
+                    "P@1 masked": round(100 * result.p_at_1, 1),
+                    "Change": round(100 * pair.difference, 1),
+                    "95% interval": " to ".join(map(points, pair.ci)),
+                    "Verdict": verdict(pair),
+                }
+            )
+    table(rows, "mask_effects")
+
+
+def show_story(app: App) -> None:
+    """Any story with its hidden names highlighted, beside what a method then reads."""
+    story = pick_story(app.corpus, "a", "Story", height=110)
+    check_story(story)
+    if not story.private:
+        story = app.corpus.story(story.id)
+    mask = app.mask if story.annotation else app.plain_mask
+    view, missed = View(story, mask), missed_names(story, mask)
+    warnings(language_cautions(story))
+    left, right = st.columns(2)
+    with left:
+        literal(
+            f"“{mask}” hides {len(view.hidden):,} mentions"
+            + (f", and leaves {len(missed):,} name words (underlined)" if missed else ""),
+            "title",
+        )
+        st.html(highlighted(story.text, {"name": view.hidden, "missed": missed}))
+    with right:
+        literal("What a method reads", "title")
+        literal(display(view.text), "story")
+    st.caption(
+        f"Names come from {'the dataset’s tags' if story.annotation else 'capitals and a dictionary'}. The sidebar chooses the mask."
+    )
+
+
+def show_leaks(app: App) -> None:
+    """What each mask hides and misses."""
+    if not (found := background("Measuring the masks", ("leaks", app.key), lambda: leaks(app.space))):
+        return
+    table([_leak_row(leak, app.corpus.annotated) for leak in found], "mask_leaks")
+    if app.corpus.annotated:
+        st.caption(
+            "Percentages of words, against the dataset's own tagger, which makes mistakes too. The pilot's methods "
+            f"read the tags; the other methods, Compare and Search read plain text. {published.MASK_NOTE}"
+        )
+    else:
+        st.caption(
+            "This corpus has no tags, so leaks are counted against the names that “all” finds, and a name that it "
+            "misses goes uncounted. With the remakes, this table measures “all” against a tagger."
+        )
+
+
+def show_flips(app: App, study: Study) -> None:
+    """The queries that the mask fixes or breaks, each a link to its case."""
+    method = choice("Method", [name for name in study.results if ":" not in name], "flips", default="lemma")
+    masked = f"{method}:{app.mask}"
+    flips = [case for case in cases(study, masked, method) if case.outcome in ("fixed", "broken")]
+    broken = sum(case.outcome == "broken" for case in flips)
+    literal(f"Under “{app.mask}”, {method} loses {broken} queries and gains {len(flips) - broken}.")
+    query = app.query | design_query() | {"method_a": masked, "method_b": method}
+    rows = [
+        {
+            "Case": address("cases", **query, outcome=case.outcome, case=case.query.id),
+            "Query": case.query.title,
+            "The mask": "breaks it" if case.outcome == "broken" else "fixes it",
+            "Top hit with names": case.b.top.title,
+            "Top hit masked": case.a.top.title,
+        }
+        for case in sorted(flips, key=lambda case: case.outcome)
+    ]
+    if rows:
+        table(rows, "mask_flips", column_config={"Case": st.column_config.LinkColumn(display_text="Open")})
+
+
+def _leak_row(leak: Leak, tagged: bool) -> dict[str, object]:
+    shares = {"Words hidden": leak.words_hidden, "Proper nouns left": 1 - leak.recall}
+    row: dict[str, object] = {"Mask": leak.mask, "Reads": "tags" if leak.annotated else "plain text"}
+    more = {
+        "Person names left": leak.people_left,
+        "Hidden that are proper nouns": leak.precision,
+        "Hidden that are person names": leak.people_precision,
+    }
+    return row | {
+        f"{name} (%)": round(100 * (share or 0), 1)
+        for name, share in (shares | more if tagged else shares).items()
+    }
