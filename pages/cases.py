@@ -25,7 +25,8 @@ with frame("Cases", "Where does it fail, and why?") as app:
         counts = Counter(case.outcome for case in found)
         finding(
             f"Of {len(found):,} queries, {a} fixes {counts['fixed']} that {b} gets wrong, and breaks "
-            f"{counts['broken']} that it gets right. Plain TF-IDF gets {study.results['tfidf'].correct:,} right."
+            f"{counts['broken']} that it gets right. Plain TF-IDF gets "
+            f"{study.results['tfidf'].correct:,} right."
         )
         left, right = st.columns([3, 1], vertical_alignment="bottom")
         with left:

@@ -38,7 +38,9 @@ def embed_groups(
     for private in (False, True):
         places = [place for place, story in enumerate(stories) if story.private == private]
         known: dict[str, np.ndarray] = {}
-        memos = [stories[place].derive(("vectors", encoder.identity), dict) for place in places if private]
+        memos: list[dict[str, np.ndarray]] = [
+            stories[place].derive(("vectors", encoder.identity), dict) for place in places if private
+        ]
         for memo in memos:
             known |= memo
         flat = [text for place in places for text in texts[place] if text not in known]

@@ -32,7 +32,10 @@ class Background:
 
     def __str__(self) -> str:
         labelled = "unrelated" if self.space.corpus.families else "unlabelled"
-        return f"the {len(self.rows):,} {labelled} pairs closest in length in the corpus “{self.space.corpus.name}”"
+        return (
+            f"the {len(self.rows):,} {labelled} pairs closest in length in the corpus "
+            f"“{self.space.corpus.name}”"
+        )
 
 
 def scale_space(space: Space) -> Space:

@@ -50,8 +50,10 @@ def release_note(checks: dict[str, int]) -> str | None:
         return None
     return (
         "The released query list is not the family-level split that the 2018 paper describes. Its "
-        f"{checks['omitted_stories']} omitted films fall in {checks['families_with_omitted_stories']} families, "
-        f"{checks['of_which_also_hold_queries']} of which also hold queries; only {checks['families_omitted_whole']} "
+        f"{checks['omitted_stories']} omitted films fall in "
+        f"{checks['families_with_omitted_stories']} families, "
+        f"{checks['of_which_also_hold_queries']} of which also hold queries; only "
+        f"{checks['families_omitted_whole']} "
         f"families ({checks['stories_in_families_omitted_whole']} films) are left out whole."
     )
 
@@ -74,6 +76,7 @@ def warnings(corpus: Corpus, checks: dict[str, int]) -> list[str]:
         listed = ", ".join(f"{count} {NAMES.get(code, 'non-Latin')}" for code, count in foreign.most_common())
         german = " In German, masks hide only nouns that the dictionary lacks." if foreign["de"] else ""
         found.append(
-            f"Some stories are not in English ({listed}), as lemmas, stop words and the default encoder are.{german}"
+            f"Some stories are not in English ({listed}), as lemmas, stop words and the default encoder "
+            f"are.{german}"
         )
     return found

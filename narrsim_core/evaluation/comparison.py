@@ -114,7 +114,7 @@ def compare_stories(
         meaning = _meaning(
             scale.space, a, b, {name: features[name] for name in features if name.startswith("fusion")}
         )
-        reading = read(plot, names, meaning.concordance, meaning.order and meaning.order.p)
+        reading = read(plot, names, meaning.concordance, meaning.order.p if meaning.order else None)
     else:
         reading = read(measure("lemma:all").percentile, names)
         reading = Reading(

@@ -38,11 +38,17 @@ def study_finding(study: Study) -> str:
     """The best method, beside the baseline."""
     best = max(study.results, key=lambda name: study.results[name].correct)
     result = study.results[best]
-    sentence = f"{best} ranks a relative first most often: {result.correct} of {result.queries} queries ({result.p_at_1:.1%})"
+    sentence = (
+        f"{best} ranks a relative first most often: {result.correct} of {result.queries} queries "
+        f"({result.p_at_1:.1%})"
+    )
     if best == BASELINE or BASELINE not in study.results:
         return f"{sentence}."
     pair = study.difference(best, BASELINE)
-    return f"{sentence}, {estimate(pair)} over plain TF-IDF{'' if pair.conclusive else ', which is inconclusive'}."
+    return (
+        f"{sentence}, {estimate(pair)} over plain "
+        f"TF-IDF{'' if pair.conclusive else ', which is inconclusive'}."
+    )
 
 
 def order_findings(study: Study) -> list[str]:
@@ -60,7 +66,8 @@ def order_findings(study: Study) -> list[str]:
             )
             names = "With names" if spec.mask == "none" else "Without names"
             found.append(
-                f"{names}, {pair.a} against {pair.b}: {answer}, at {estimate(pair)}; Holm p = {p_value(pair.p_holm)}."
+                f"{names}, {pair.a} against {pair.b}: {answer}, at {estimate(pair)}; Holm p = "
+                f"{p_value(pair.p_holm)}."
             )
     return found
 
@@ -71,4 +78,7 @@ def mask_finding(study: Study, method: str, mask: str) -> str:
     pair = study.difference(masked, method)
     before, after = (study.results[name].p_at_1 for name in (method, masked))
     doubt = "" if pair.conclusive else ", which is inconclusive"
-    return f"Under the mask “{mask}”, {method} goes from {before:.1%} to {after:.1%} right: {estimate(pair)}{doubt}."
+    return (
+        f"Under the mask “{mask}”, {method} goes from {before:.1%} to {after:.1%} right: "
+        f"{estimate(pair)}{doubt}."
+    )

@@ -96,7 +96,10 @@ def search_finding(found: Search) -> str:
     doubt = (
         "" if best.percentile >= CLEAR_HIT else " Some story is always nearest: this one may be so by chance."
     )
-    return f"The nearest story is “{best.title}”, closer than {percent(best.percentile)} of unrelated pairs.{doubt}"
+    return (
+        f"The nearest story is “{best.title}”, closer than {percent(best.percentile)} of unrelated "
+        f"pairs.{doubt}"
+    )
 
 
 def _by_meaning(space: Space, spec: Spec, story: Story, places: list[int]) -> list[tuple[int, int]]:

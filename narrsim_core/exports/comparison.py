@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 Row = dict[str, object]
 
-NO_VERDICT = "narrsim measures similarity. It cannot tell borrowing from a common source, and passes no verdict of plagiarism."
+NO_VERDICT = (
+    "narrsim measures similarity. It cannot tell borrowing from a common source, and passes no verdict "
+    "of plagiarism."
+)
 
 
 def shown_scores(found: Comparison) -> list[Row]:
@@ -62,7 +65,10 @@ def terms_sentence(found: Comparison) -> str:
     if not terms:
         return "The two stories share no content word."
     names = sum(term.weight for term in terms if term.is_name) / sum(term.weight for term in terms)
-    return f"Names carry {names:.0%} of the word overlap. The weightiest terms: {', '.join(term.text for term in terms[:5])}."
+    return (
+        f"Names carry {names:.0%} of the word overlap. The weightiest terms: "
+        f"{', '.join(term.text for term in terms[:5])}."
+    )
 
 
 def match_rows(found: Comparison, meaning: Meaning) -> list[Row]:
@@ -79,7 +85,8 @@ def matches_sentence(found: Comparison, meaning: Meaning) -> str:
     a, b = len({match.a for match in meaning.matches}), len({match.b for match in meaning.matches})
     return (
         f"With names hidden, {a:,} of {len(View(found.a).sentences):,} sentences on the left and {b:,} of "
-        f"{len(View(found.b).sentences):,} on the right have a match. Unrelated stories match up to a quarter by chance."
+        f"{len(View(found.b).sentences):,} on the right have a match. Unrelated stories match up to a "
+        "quarter by chance."
     )
 
 
@@ -120,18 +127,25 @@ def order_sentence(meaning: Meaning) -> str:
         return "A story is too short to have an order worth testing."
     beaten = int((test.shuffled < test.observed).sum())
     result = "they share an order of events" if test.p <= ORDER_P else "there is no sign of a shared order"
-    return f"As told, the stories align better than {beaten} of {len(test.shuffled)} shuffles of their sentences (p = {test.p:.3f}): {result}."
+    return (
+        f"As told, the stories align better than {beaten} of {len(test.shuffled)} shuffles of their "
+        f"sentences (p = {test.p:.3f}): {result}."
+    )
 
 
 def grid_sentence(grid: ActGrid) -> str:
     """What position adds."""
-    return f"Matching acts have a mean cosine of {grid.matching:.3f}, against {grid.overall:.3f} for any two acts."
+    return (
+        f"Matching acts have a mean cosine of {grid.matching:.3f}, against {grid.overall:.3f} for "
+        "any two acts."
+    )
 
 
 def split_sentence(split: Split) -> str:
     """LENS's identity, with this pair's numbers."""
     return (
-        f"LENS: graph {split.graph:.4f} + text {split.text:.4f} + cross {split.cross:.4f} = {split.total:.4f}; "
+        f"LENS: graph {split.graph:.4f} + text {split.text:.4f} + cross {split.cross:.4f} = "
+        f"{split.total:.4f}; "
         f"cosine {split.cosine:.4f}."
     )
 

@@ -12,7 +12,7 @@ from narrsim_core.stories import Story
 
 
 def corpus_map(stories: Sequence[Story], points: np.ndarray, found: np.ndarray) -> go.Figure:
-    """`stories` at `points`, a family in one colour and joined by lines. `found` is the query, then its hits."""
+    """`stories` at `points`, a family in one colour and joined by lines. `found`: the query, then hits."""
     members = defaultdict(list)
     for place, story in enumerate(stories):
         members[story.family].append(place)

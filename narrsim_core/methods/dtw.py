@@ -30,7 +30,7 @@ def align(cosines: np.ndarray) -> np.ndarray:
     logarithm, where it is linear: 2 × `EVENTS` / γ is within a float's range.
     """
     rows, columns = cosines.shape[:2]
-    above: list[np.ndarray | float] = [1.0] + [0.0] * columns
+    above: list[np.ndarray | float] = [1.0, *[0.0] * columns]
     for gains in np.exp(cosines / GAMMA).astype(float):
         row: list[np.ndarray | float] = [0.0]
         for column, gain in enumerate(gains):

@@ -129,7 +129,8 @@ class Lexicon:
     def _number(self, stories: Sequence[Story], known: dict[str, int]) -> Arrays:
         """Every word as a number, with the count in each unit and of units in each story."""
         numbers = _Numbering(known)
-        words, lengths, units = [], [], []
+        words, units = [], []
+        lengths: list[int] = []
         for story in track(stories, "Reading stories"):
             pieces = [list(tokens(unit)) for unit in self.units(View(story, self.mask))]
             words.append(np.array([numbers[word] for piece in pieces for word in piece], np.int32))

@@ -61,7 +61,7 @@ class Cache:
         """The sound values among those stored under `keys`."""
 
         def read(db: sqlite3.Connection) -> dict[str, bytes]:
-            found = {}
+            found: dict[str, bytes] = {}
             for start in range(0, len(keys), _KEYS_PER_QUERY):
                 part = keys[start : start + _KEYS_PER_QUERY]
                 rows = db.execute(f"SELECT * FROM entries WHERE key IN ({','.join('?' * len(part))})", part)

@@ -47,7 +47,8 @@ def show_case(app: App, case: Case, a: str, b: str) -> None:
             _story(role, story, highlighted(story.text, own))
             link("Compare", "Compare with the query", **app.query, a=query.id, b=story.id)
     st.caption(
-        "Marked: the weightiest terms shared with the query (in the query, with its true match). Names are orange."
+        "Marked: the weightiest terms shared with the query (in the query, with its true match). "
+        "Names are orange."
     )
 
 

@@ -71,8 +71,10 @@ def _casting(app: App, found: Comparison) -> None:
     if rows := parts.casting_rows(found, found.meaning):
         table(rows, "who_plays_whom", wrap=True)
     st.caption(
-        "The matcher never sees a name: it knows a character by their sentences, the words beside each mention, "
-        "and how much they appear. The percentile is among pairings made between unrelated stories; under 90% "
+        "The matcher never sees a name: it knows a character by their sentences, the words beside "
+        "each mention, "
+        "and how much they appear. The percentile is among pairings made between unrelated "
+        "stories; under 90% "
         "counts as no match. Only named characters take part, up to twelve a story."
     )
 
@@ -85,13 +87,15 @@ def _order(app: App, found: Comparison) -> None:
         sizes = (len(View(story).sentences) for story in (found.a, found.b))
         chart(figures.match_plot(found.meaning.matches, *sizes), "match_positions")
         st.caption(
-            "Each dot is a pair of matching sentences. A rising line is a shared order; a falling one, a reversal."
+            "Each dot is a pair of matching sentences. A rising line is a shared order; a falling "
+            "one, a reversal."
         )
     if found.meaning.order:
         with right:
             chart(figures.order_plot(found.meaning.order), "order_test")
             st.caption(
-                "The aligned score may stretch either story, but never reorder it. Grey: the same after shuffling."
+                "The aligned score may stretch either story, but never reorder it. Grey: the same "
+                "after shuffling."
             )
 
 
@@ -105,7 +109,8 @@ def _scores(app: App, found: Comparison) -> None:
             chart(figures.shares_plot(found.meaning), "fusion_shares")
             weights = ", ".join(f"{name} {weight:.0%}" for name, weight in WEIGHTS.items())
             st.caption(
-                f"The channels add up to the fused score. Their weights: {weights}. Only “words” can see a name."
+                f"The channels add up to the fused score. Their weights: {weights}. Only “words” "
+                "can see a name."
             )
     table(parts.shown_scores(found), "scores", export=parts.score_rows(found), wrap=True)
     st.caption(
@@ -137,7 +142,8 @@ def _acts(app: App, found: Comparison) -> None:
     with sentence:
         literal(parts.grid_sentence(grid))
         st.caption(
-            "An act is an equal block of sentences. A cosine runs from 0 (no shared word) to 1 (the same words)."
+            "An act is an equal block of sentences. A cosine runs from 0 (no shared word) to 1 (the "
+            "same words)."
         )
     for column, side, texts in zip(right.columns(2), "AB", (grid.a, grid.b), strict=True):
         with column:

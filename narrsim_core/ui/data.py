@@ -49,7 +49,9 @@ def fetch_button(name: str, label: str) -> None:
             if name == "remakes":
                 use_corpus(name)
         return
-    asked = shared_jobs().get(key) or st.button(label, key=f"fetch:{name}", icon=":material/cloud_download:")
+    asked = bool(shared_jobs().get(key)) or st.button(
+        label, key=f"fetch:{name}", icon=":material/cloud_download:"
+    )
     literal(fetch.DOWNLOADS[name].about, "small")
     if asked and background("Fetching", key, lambda: fetch.fetch(name)):
         if not _is_here(name):  # Removed since that job ended.
@@ -69,7 +71,8 @@ def show_cache() -> None:
     if st.button("Clear the cache", icon=":material/mop:"):
         cache.clear()
     size.markdown(
-        f"Derived results take **{sum(cache.sizes().values()) / 1e6:,.1f} MB**. Clearing them costs only the time "
+        f"Derived results take **{sum(cache.sizes().values()) / 1e6:,.1f} MB**. Clearing them costs "
+        "only the time "
         "to compute them again: your datasets and trained checkpoints stay."
     )
 

@@ -44,7 +44,8 @@ def framed(fragment: str) -> None:
     style = "body { margin: 0; font-family: system-ui, sans-serif; }"
     follow = "const follow = () => document.body.style.color = parent.getComputedStyle(frameElement).color;"
     st.iframe(
-        f"<!doctype html><style>{style}</style><body>{fragment}<script>{follow} follow(); setInterval(follow, 500);</script></body>"
+        f"<!doctype html><style>{style}</style><body>{fragment}<script>{follow} follow(); "
+        "setInterval(follow, 500);</script></body>"
     )
 
 

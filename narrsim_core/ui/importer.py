@@ -21,7 +21,8 @@ def show_importer() -> None:
     """The whole import. Nothing reaches the disk until Save is pressed."""
     state = st.session_state
     st.markdown(
-        "Bring a spreadsheet with one story a row, a zip of text files whose subfolders are families, or a file of "
+        "Bring a spreadsheet with one story a row, a zip of text files whose subfolders are families, "
+        "or a file of "
         "triples. A **family** is a set of stories that tell the same plot; only a study needs that column."
     )
     file = st.file_uploader(

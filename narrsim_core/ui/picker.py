@@ -66,7 +66,9 @@ def choose_story(corpus: Corpus, key: str, label: str, **options: str) -> Story:
     )
     if len(ids) > _MOST_OPTIONS:
         wanted = st.text_input("Title contains", key=f"narrow:{key}").casefold()
-        current = [name for name in (arrived(key), st.session_state.get(key)) if name in corpus.positions]
+        current = [
+            str(name) for name in (arrived(key), st.session_state.get(key)) if name in corpus.positions
+        ]
         found = [story.id for story in corpus.stories if wanted in story.title.casefold()]
         ids = list(dict.fromkeys([*current, *found[:_MOST_OPTIONS]])) or ids[:1]
         st.caption(f"Listing {min(len(found), _MOST_OPTIONS):,} of {len(found):,} stories.")

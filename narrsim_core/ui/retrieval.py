@@ -23,7 +23,8 @@ from narrsim_core.ui.text import finding, literal
 
 _TERMS = {
     "p_at_1": "**P@1** is the share of queries whose top hit is a relative: a story of the same family.",
-    "mrr": "**MRR** is the mean of 1 / rank of the first relative: 100% if always first, 50% if always second.",
+    "mrr": "**MRR** is the mean of 1 / rank of the first relative: 100% if always first, 50% if "
+    "always second.",
     "hit_at_5": "**Hit@5** is the share of queries with a relative among the top five.",
 }
 
@@ -39,7 +40,8 @@ def _results(app: App, study: Study) -> None:
         label_visibility="collapsed",
     )
     st.caption(
-        f"Each of {len(study.queries.test):,} stories is matched against the other {len(study.corpus) - 1:,}. "
+        f"Each of {len(study.queries.test):,} stories is matched against the other "
+        f"{len(study.corpus) - 1:,}. "
         f"{_TERMS[metric]} Intervals resample whole families. A suffix such as `:all` names the mask."
     )
     chart(figures.accuracy_plot(study, metric), "accuracy")
@@ -76,7 +78,8 @@ def _order(app: App, study: Study) -> None:
                 else "the default, as no query is held out"
             )
             st.caption(
-                f"`hybrid` is `tfidf` + w × (`three-act` − `orderless`). Here w = {tuning.weight:g}, {chosen}."
+                "`hybrid` is `tfidf` + w × (`three-act` − `orderless`). Here w = "
+                f"{tuning.weight:g}, {chosen}."
             )
 
 
@@ -87,9 +90,11 @@ def _differences(app: App, study: Study) -> None:
     chart(figures.forest_plot(study), "differences")
     table(exports.shown_comparisons(study), "comparisons", export=exports.comparison_rows(study))
     st.caption(
-        "Both methods answer the same queries, so differences are paired. **p** is how often flipping the sign of "
+        "Both methods answer the same queries, so differences are paired. **p** is how often flipping "
+        "the sign of "
         "whole families' gains gives a difference this large. **Holm** raises it to allow for making these "
-        f"{len(study.comparisons)} comparisons. The verdict follows the interval, which has no such allowance."
+        f"{len(study.comparisons)} comparisons. The verdict follows the interval, which has no "
+        "such allowance."
     )
     st.subheader("Any two methods", anchor=False)
     names, (left, right) = list(study.results), st.columns(2)
@@ -125,7 +130,8 @@ def _checks(app: App, study: Study) -> None:
 def _export(app: App, study: Study) -> None:
     source = [study.corpus.name]
     st.markdown(
-        "The zip has the tables as CSV and LaTeX, the figures as SVG and PNG, each query's outcome, and the manifest."
+        "The zip has the tables as CSV and LaTeX, the figures as SVG and PNG, each query's outcome, and "
+        "the manifest."
     )
     with st.container(horizontal=True):
         download("Everything (zip)", lambda: exports.archive(study, source), "study.zip", type="primary")
