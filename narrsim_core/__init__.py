@@ -4,11 +4,17 @@ The public API is `load`, `compare`, `search` and `study`, the error that they r
 classes that they take. Every other module is internal, and may change.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from narrsim_core.api import Corpus, NarrsimError, Story, compare, load, search, study
+
+# NumPy, torch and the encoder take turns on the same cores. Idle threads that spin for long make
+# a comparison several times slower whenever another job runs.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 
 __version__ = "1.0.0"
 __all__ = ["Corpus", "NarrsimError", "Story", "compare", "load", "search", "study"]

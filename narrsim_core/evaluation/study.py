@@ -129,7 +129,7 @@ def run_study(
     groups = space.groups[queries.test]
     rankings = {name: rank(space, spec, queries) for name, spec in specs.items()}
     results = {
-        name: _result(found.ranks, groups, design, ranked=specs[name].method != RELEASED)
+        name: _result(space, found.ranks, groups, design, ranked=specs[name].method != RELEASED)
         for name, found in rankings.items()
     }
     counts, warnings = space.cache("checks").json(
@@ -151,17 +151,14 @@ def sweep_acts(space: Space, masks: Iterable[str], design: Design) -> dict[str, 
     }
 
 
-def _result(ranks: np.ndarray, groups: np.ndarray, design: Design, *, ranked: bool) -> Result:
-    def estimate(values: np.ndarray) -> tuple[float, Interval]:
-        return float(values.mean()), interval(values, groups, draws=design.bootstrap, seed=design.seed)
-
+def _result(space: Space, ranks: np.ndarray, groups: np.ndarray, design: Design, *, ranked: bool) -> Result:
     hits = hit_at(ranks, 1)
-    if not ranked:
-        return Result(int(hits.sum()), len(ranks), *estimate(hits))
-    return Result(
-        int(hits.sum()),
-        len(ranks),
-        *estimate(hits),
-        *estimate(reciprocal_rank(ranks)),
-        *estimate(hit_at(ranks, 5)),
+    metrics = [hits, reciprocal_rank(ranks), hit_at(ranks, 5)] if ranked else [hits]
+    intervals = space.cache("intervals").json(
+        space.key("lexical", ranks.tolist(), design, ranked),
+        lambda: [interval(values, groups, draws=design.bootstrap, seed=design.seed) for values in metrics],
     )
+    figures: list[Any] = []
+    for values, ends in zip(metrics, intervals, strict=True):
+        figures += [float(values.mean()), tuple(ends)]
+    return Result(int(hits.sum()), len(ranks), *figures)

@@ -90,6 +90,12 @@ class Scorer(ABC):
         return self.against_cohort(self.cohort, len(self.space.cohort))
 
 
+def remembered(stories: Sequence[Story], key: Hashable, make: Callable[[], T]) -> T:
+    """`make()`, kept with a private one of `stories`: methods that share a part then compute it once."""
+    keeper = next((story for story in stories if story.private), None)
+    return keeper.derive((key, *(story.digest for story in stories)), make) if keeper else make()
+
+
 def blocks(rows: int, columns: int) -> Iterator[slice]:
     """Slices of `rows` small enough to score against `columns` stories at once."""
     return batches(rows, min(64, max(1, _PAIRS_PER_BLOCK // columns)), "Scoring pairs")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from narrsim_core.methods.base import Bundle, Scorer
+from narrsim_core.methods.base import Bundle, Scorer, remembered
 from narrsim_core.store.cache import Arrays
 from narrsim_core.stories import Story
 
@@ -25,8 +25,11 @@ class Corrected(Scorer):
         return self.space.fitted(self.uncorrected, self.mask)
 
     def features(self, stories: Sequence[Story]) -> Bundle:
-        features = self.inner.features(stories)
-        return Bundle(features, self._hubness(stories, self.inner.against_cohort(features, len(stories))))
+        def make() -> Bundle:
+            features = self.inner.features(stories)
+            return Bundle(features, self._hubness(stories, self.inner.against_cohort(features, len(stories))))
+
+        return remembered(stories, (self.space.token, type(self), self.mask), make)
 
     def build_index(self) -> Bundle:
         return Bundle(self.inner.index, self._fit["hubness"])

@@ -11,7 +11,7 @@ import numpy as np
 from narrsim_core.encoders import get_encoder
 from narrsim_core.encoders.base import unit
 from narrsim_core.encoders.vectors import sentence_vectors
-from narrsim_core.methods.base import Features, Scorer
+from narrsim_core.methods.base import Features, Scorer, remembered
 from narrsim_core.methods.space import Space
 from narrsim_core.store.cache import Arrays
 from narrsim_core.stories import Story
@@ -56,11 +56,16 @@ class Sentences:
         self._fit = space.cache("features").arrays(
             space.key("neural", "sentences", mask), lambda: self._fitted(space)
         )
+        self._key = (space.token, Sentences, mask)
         self.corpus = Ragged(self._fit["rows"], self._fit["starts"])
 
     def of(self, stories: Sequence[Story]) -> Ragged:
         """A unit row for each sentence of each story."""
-        return _whitened(sentence_vectors(self.encoder, stories, self.mask), self._fit)
+        return remembered(
+            stories,
+            self._key,
+            lambda: _whitened(sentence_vectors(self.encoder, stories, self.mask), self._fit),
+        )
 
     def _fitted(self, space: Space) -> Arrays:
         vectors = sentence_vectors(self.encoder, space.corpus.stories, self.mask)

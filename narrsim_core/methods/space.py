@@ -34,6 +34,7 @@ class Space:
     def __init__(self, corpus: Corpus, settings: Settings | None = None) -> None:
         self.corpus = corpus
         self.settings = settings or Settings()
+        self.token = object()  # Stands for this space in a story's memory, without keeping it alive.
         self._made: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, threading.Lock] = {}
 

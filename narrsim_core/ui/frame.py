@@ -31,9 +31,11 @@ PAGES = {
 }
 _LAYOUT = """<style>
 [data-testid=stMainBlockContainer] { padding: 3rem min(3rem, 4vw) 4rem; max-width: 80rem; }
+[data-testid=stHeader] { background: none; pointer-events: none; }
+[data-testid=stHeader] button { pointer-events: auto; }
 [data-testid=stSidebarHeader] { height: 2.2rem; margin: 0; }
 .st-key-navigation { gap: .3rem; }
-h1 { font-size: 2rem !important; padding: 0 0 .3rem !important; }
+h1 { font-size: 2rem !important; padding: 0 0 .8rem !important; }
 h3 { font-size: 1.3rem !important; }
 </style>"""
 

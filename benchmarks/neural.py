@@ -1,0 +1,73 @@
+"""The encoder, a training step and a full comparison, against the plain way to do each."""
+
+from statistics import median
+
+import numpy as np
+
+from benchmarks.timing import Inputs, Timing, seconds
+from narrsim_core.encoders import FLOAT32, get_encoder
+from narrsim_core.encoders.vectors import embed, sentence_vectors
+from narrsim_core.evaluation.comparison import compare_stories, default_methods
+from narrsim_core.evaluation.study import run_study
+from narrsim_core.lens.split import split_pair
+from narrsim_core.methods.space import Space
+from narrsim_core.settings import DEFAULT_ENCODER, Settings
+from narrsim_core.stories import Story
+from narrsim_core.text.masks import View
+
+
+def encoding(inputs: Inputs) -> list[Timing | str]:
+    """Every sentence of the remakes, with both models loaded. Ours also writes them to the cache."""
+    from sentence_transformers import SentenceTransformer
+
+    texts = [text for story in inputs.corpus().stories for text in View(story, "all").passages]
+    encoder, model = get_encoder(), SentenceTransformer(DEFAULT_ENCODER, device="cpu")
+    encoder.encode(texts[:64])
+    model.encode(texts[:64])
+    ours = seconds(lambda: embed(encoder, texts, keep=True))
+    return [
+        Timing(
+            f"Encoding {len(texts):,} sentences, {encoder.backend}", ours, seconds(model.encode, texts), 0.67
+        )
+    ]
+
+
+def training_step(inputs: Inputs) -> list[Timing | str]:
+    """See `gnn_step`."""
+    from benchmarks.gnn_step import measure
+
+    return [Timing("GNN training step", *measure(), 0.1)]
+
+
+def comparison(inputs: Inputs) -> list[Timing | str]:
+    """Every default method, the evidence and LENS's split: the median over pairs never seen before."""
+    from sentence_transformers import SentenceTransformer
+
+    space, model = Space(inputs.corpus()), SentenceTransformer(DEFAULT_ENCODER, device="cpu")
+    # One changed word in each sentence keeps the vector cache from answering.
+    long = [story for story in space.corpus.stories if story.words >= 500][:22]
+    fresh = [Story.from_text(" ".join(story.text.replace(". ", " again. ").split()[:500])) for story in long]
+
+    def compare(a: Story, b: Story) -> None:
+        compare_stories(space, a, b, [*default_methods(), "lens"])
+        split_pair(a, b, space.settings)
+
+    turns = [
+        (seconds(compare, a, b), seconds(model.encode, View(a).passages + View(b).passages))
+        for a, b in zip(fresh[::2], fresh[1::2], strict=True)
+    ]
+    ours, baseline = map(median, zip(*turns[1:], strict=True))  # The first turn loads the models.
+    return [Timing("Full comparison of two 500-word stories", ours, baseline, 4)]
+
+
+def int8_cost(inputs: Inputs) -> list[Timing | str]:
+    """What the fast encoder path changes, against the same model in float32."""
+    corpus, lines, rows = inputs.corpus(), list[Timing | str](), []
+    for name in (DEFAULT_ENCODER, DEFAULT_ENCODER + FLOAT32):
+        methods = "fusion,fusion:all,passages:all,embedding:all"
+        lines.append(
+            f"{get_encoder(name).backend}: {run_study(Space(corpus, Settings(encoder=name)), methods)!r}"
+        )
+        rows.append(np.concatenate(sentence_vectors(get_encoder(name), corpus.stories, "all")))
+    cosines = np.vecdot(*rows)
+    return [*lines, f"Cosine between the two: mean {cosines.mean():.3f}, least {cosines.min():.3f}"]
