@@ -24,13 +24,7 @@ with frame("Name mask", "Is it only the names?") as app:
         methods = mask_methods(app.corpus, app.mask)
         study = best_so_far(app, methods, lexical_only(methods), design, acts)
         if study:
-            finding(
-                " ".join(
-                    mask_finding(study, name, app.mask)
-                    for name in ("tfidf", "fusion")
-                    if name in study.results
-                )
-            )
+            finding(mask_finding(study, ["tfidf", "fusion"], app.mask))
             warnings(study.warnings)
     if effect.open and study:
         with effect:

@@ -8,13 +8,13 @@ from narrsim_core.text.cautions import check_story
 from narrsim_core.ui import search
 from narrsim_core.ui.frame import frame
 from narrsim_core.ui.jobs import background
-from narrsim_core.ui.picker import pick_story
+from narrsim_core.ui.picker import PICK, pick_story
 from narrsim_core.ui.readiness import prepared
 from narrsim_core.ui.state import choice
 from narrsim_core.ui.text import backends, finding, literal, warnings
 
 with frame("Search", "Where have I heard this before?") as app:
-    story = pick_story(app.corpus, "a", "Your story", height=130)
+    story = pick_story(app.corpus, "a", "Your story", height=130, opens_on=PICK)
     first, second, third = st.columns([3, 2, 1])
     with first:
         options = [name for name in METHODS if name != RELEASED]

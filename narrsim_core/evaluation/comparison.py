@@ -1,7 +1,7 @@
 """Two stories against each other: scores on a scale, the evidence, and a reading."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -117,8 +117,8 @@ def compare_stories(
         reading = read(plot, names, meaning.concordance, meaning.order.p if meaning.order else None)
     else:
         reading = read(measure("lemma:all").percentile, names)
-        reading = Reading(
-            reading.kind, f"{reading.reasons} This rests on shared words alone, and ignores order."
+        reading = replace(
+            reading, reasons=f"{reading.reasons} This rests on shared words alone, and ignores order."
         )
     backends = {
         role: name for spec in specs.values() for role, name in scale.space.scorer(spec).backends().items()

@@ -1,5 +1,7 @@
 """A result in one sentence. An interval that spans zero is always called inconclusive."""
 
+from collections.abc import Iterable
+
 from narrsim_core.evaluation.plans import BASELINE
 from narrsim_core.evaluation.study import Difference, Study
 from narrsim_core.methods import Spec
@@ -72,13 +74,13 @@ def order_findings(study: Study) -> list[str]:
     return found
 
 
-def mask_finding(study: Study, method: str, mask: str) -> str:
-    """What hiding names does to one method."""
-    masked = f"{method}:{mask}"
-    pair = study.difference(masked, method)
-    before, after = (study.results[name].p_at_1 for name in (method, masked))
-    doubt = "" if pair.conclusive else ", which is inconclusive"
-    return (
-        f"Under the mask “{mask}”, {method} goes from {before:.1%} to {after:.1%} right: "
-        f"{estimate(pair)}{doubt}."
-    )
+def mask_finding(study: Study, methods: Iterable[str], mask: str) -> str:
+    """What hiding names does to those of `methods` that ran."""
+    effects = []
+    for method in filter(study.results.__contains__, methods):
+        masked = f"{method}:{mask}"
+        pair = study.difference(masked, method)
+        before, after = (study.results[name].p_at_1 for name in (method, masked))
+        doubt = "" if pair.conclusive else ", which is inconclusive"
+        effects.append(f"{method} goes from {before:.1%} to {after:.1%} right, {estimate(pair)}{doubt}")
+    return f"Under the mask “{mask}”, {'; '.join(effects)}."

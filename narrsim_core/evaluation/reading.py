@@ -31,14 +31,19 @@ class SharedNames:
 
 @dataclass(frozen=True)
 class Reading:
-    """`kind` is a key of `HEADLINES`; `reasons` gives the numbers behind it."""
+    """`kind` is a key of `HEADLINES`; `reasons` gives the numbers behind it.
+
+    A shared plot is only `probable` while some unrelated pair of the background scores as high.
+    """
 
     kind: str
     reasons: str
+    probable: bool = False
 
     @property
     def headline(self) -> str:
-        return HEADLINES[self.kind]
+        headline = HEADLINES[self.kind]
+        return f"Probably {headline.lower()}" if self.probable else headline
 
     def __str__(self) -> str:
         return f"{self.headline} {self.reasons}"
@@ -79,7 +84,8 @@ def read(
         order = f" Of any two matching passages, {(1 + concordance) / 2:.0%} come in the same order."
         if concordance < REORDERED and order_p > ORDER_P:
             kind = "reordered"
-    return Reading(kind, f"{likeness}. {naming}{order}")
+    doubt = " A shared genre can reach this level, so read the passages." if plot < 1 else ""
+    return Reading(kind, f"{likeness}. {naming}{order}{doubt}", probable=plot < 1)
 
 
 def percent(share: float) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 from narrsim_core.errors import InputError
 from narrsim_core.evaluation.alignment import best_matches
 from narrsim_core.evaluation.background import background, features_of, scale_space
-from narrsim_core.evaluation.reading import percent
 from narrsim_core.methods import Spec, shortlist
+from narrsim_core.methods.base import Scorer
 from narrsim_core.methods.lexicon import tokens
 from narrsim_core.methods.sentences import Sentences
 from narrsim_core.methods.space import Space
@@ -19,7 +19,7 @@ from narrsim_core.text.cautions import check_story
 from narrsim_core.text.masks import PLACEHOLDER, View
 
 DEFAULT_METHOD = "fusion"
-CLEAR_HIT = 0.999  # The best of many unrelated stories passes the 99th percentile as a matter of course.
+CLEAR_HIT = 0.05
 _MOST_PLACES = 20  # A word in more of the query's sentences than this points to none of them.
 
 
@@ -41,9 +41,10 @@ class Hit:
 
 @dataclass(frozen=True)
 class Search:
-    """Hits, the best first."""
+    """Hits, the best first. `chance` is how often a search's best unrelated story does as well as that."""
 
     hits: list[Hit]
+    chance: float | None
     method: str
     backends: dict[str, str]
     warnings: list[str]
@@ -65,41 +66,43 @@ def search_corpus(space: Space, story: Story, method: str = DEFAULT_METHOD, top:
         warnings.append(
             f"In a corpus this large, {spec.method} scores a shortlist, so only {top} hits are given."
         )
-    nearest = np.flatnonzero(
-        scores >= np.partition(scores, -min(top + 1, len(scores)))[-min(top + 1, len(scores))]
-    )
+    wanted = min(top + 1, len(scores))
+    nearest = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
     ranked = nearest[np.argsort(-scores[nearest], kind="stable")][: top + 1]
     places = [place for place in ranked.tolist() if corpus.stories[place].id != story.id][:top]
     if spec.group == "lexical" and not np.any(scores[places] > 0):
         warnings.append("No story shares a word with this one, so the order of the hits means nothing.")
     best = _by_words if spec.group == "lexical" else _by_meaning
-    asked, hits = View(story).originals, []
+    asked, hits, is_scale = View(story).originals, [], scale_space(space) is space
     for place, (mine, theirs) in zip(places, best(space, spec, story, places), strict=True):
         hit = corpus.stories[place]
         score = float(scores[place])
-        scale = (
-            background(space, story, hit).percentile(scorer, score) if scale_space(space) is space else None
-        )
+        scale = background(space, story, hit).percentile(scorer, score) if is_scale else None
         hits.append(
             Hit(hit.id, hit.title, score, scale, hit.family, View(hit).originals[theirs], asked[mine])
         )
-    return Search(hits, str(spec), scorer.backends(), warnings)
+    chance = _chance(space, scorer, hits[0].score) if hits and is_scale and corpus.families else None
+    return Search(hits, chance, str(spec), scorer.backends(), warnings)
 
 
 def search_finding(found: Search) -> str:
     """The top hit, and whether it is closer than chance would bring."""
     if not found.hits:
         return "The corpus holds no other story."
-    best = found.hits[0]
-    if best.percentile is None:
-        return f"The nearest story is “{best.title}”."
-    doubt = (
-        "" if best.percentile >= CLEAR_HIT else " Some story is always nearest: this one may be so by chance."
+    nearest = f"The nearest story is “{found.hits[0].title}”"
+    if found.chance is None:
+        return f"{nearest}."
+    doubt = "a clear match" if found.chance <= CLEAR_HIT else "but it may be so by chance"
+    share = f"{found.chance:.0%}" if found.chance >= 0.01 else "under 1%"
+    return f"{nearest}, {doubt}: in {share} of searches here, some unrelated story scores as high."
+
+
+def _chance(space: Space, scorer: Scorer, score: float) -> float:
+    """Measured on the cohort; a larger corpus has that many more tries."""
+    best = scorer.once(
+        "best unrelated", lambda: np.where(space.unrelated, scorer.cohort_scores, -np.inf).max(axis=1)
     )
-    return (
-        f"The nearest story is “{best.title}”, closer than {percent(best.percentile)} of unrelated "
-        f"pairs.{doubt}"
-    )
+    return float(1 - np.mean(best < score - 1e-9) ** (len(space.corpus) / len(space.cohort)))
 
 
 def _by_meaning(space: Space, spec: Spec, story: Story, places: list[int]) -> list[tuple[int, int]]:

@@ -10,15 +10,16 @@ from plotly.colors import qualitative
 from narrsim_core.figures.theme import BASELINE, MATCH, plain, styled
 from narrsim_core.stories import Story
 
+_PALETTE = [qualitative.Safe[place] for place in (0, 1, 2, 3, 5, 6, 7)]  # Those that show on dark too.
+
 
 def corpus_map(stories: Sequence[Story], points: np.ndarray, found: np.ndarray) -> go.Figure:
     """`stories` at `points`, a family in one colour and joined by lines. `found`: the query, then hits."""
     members = defaultdict(list)
     for place, story in enumerate(stories):
         members[story.family].append(place)
-    colours = {family: qualitative.Safe[index % 10] for index, family in enumerate(members)} | {
-        None: BASELINE
-    }
+    colours = {family: _PALETTE[index % len(_PALETTE)] for index, family in enumerate(members)}
+    colours[None] = BASELINE
     families = [places for family, places in members.items() if family is not None]
     lines = np.array(
         [

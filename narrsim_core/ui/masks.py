@@ -1,12 +1,15 @@
 """The parts of the Name mask page."""
 
+from typing import Any
+
 import streamlit as st
 
 from narrsim_core.evaluation import published
 from narrsim_core.evaluation.cases import cases
-from narrsim_core.evaluation.findings import points, verdict
+from narrsim_core.evaluation.findings import points
 from narrsim_core.evaluation.leaks import Leak, leaks, missed_names
 from narrsim_core.evaluation.study import Study
+from narrsim_core.exports.tables import Rows
 from narrsim_core.figures.markup import highlighted
 from narrsim_core.figures.study import mask_plot
 from narrsim_core.methods import Spec
@@ -33,18 +36,19 @@ def show_effect(study: Study) -> None:
     for name, result in study.results.items():
         if (spec := Spec.parse(name)).mask != "none":
             pair = study.difference(name, spec.method)
+            effect = "is inconclusive" if not pair.conclusive else "helps" if pair.difference > 0 else "hurts"
             rows.append(
                 {
                     "Method": spec.method,
                     "Mask": spec.mask,
-                    "P@1 with names": round(100 * study.results[spec.method].p_at_1, 1),
-                    "P@1 masked": round(100 * result.p_at_1, 1),
-                    "Change": round(100 * pair.difference, 1),
+                    "P@1 with names": 100 * study.results[spec.method].p_at_1,
+                    "P@1 masked": 100 * result.p_at_1,
+                    "Change": 100 * pair.difference,
                     "95% interval": " to ".join(map(points, pair.ci)),
-                    "Verdict": verdict(pair),
+                    "The mask": effect,
                 }
             )
-    table(rows, "mask_effects")
+    table(rows, "mask_effects", column_config=_decimals(rows))
 
 
 def show_story(app: App) -> None:
@@ -77,7 +81,8 @@ def show_leaks(app: App) -> None:
     """What each mask hides and misses."""
     if not (found := background("Measuring the masks", ("leaks", app.key), lambda: leaks(app.space))):
         return
-    table([_leak_row(leak, app.corpus.annotated) for leak in found], "mask_leaks")
+    rows = [_leak_row(leak, app.corpus.annotated) for leak in found]
+    table(rows, "mask_leaks", wrap=True)
     if app.corpus.annotated:
         st.caption(
             "Percentages of words, against the dataset's own tagger, which makes mistakes too. The "
@@ -112,6 +117,11 @@ def show_flips(app: App, study: Study) -> None:
     ]
     if rows:
         table(rows, "mask_flips", column_config={"Case": st.column_config.LinkColumn(display_text="Open")})
+
+
+def _decimals(rows: Rows) -> dict[str, Any]:
+    shown = st.column_config.NumberColumn(format="%.1f")
+    return {name: shown for row in rows[:1] for name, value in row.items() if isinstance(value, float)}
 
 
 def _leak_row(leak: Leak, tagged: bool) -> dict[str, object]:

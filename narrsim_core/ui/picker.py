@@ -1,6 +1,8 @@
 """Getting a story from the user: pasted, uploaded, or picked from the corpus."""
 
+from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -23,27 +25,34 @@ _EXAMPLE_PAIRS = {
 }
 
 
-def pick_story(corpus: Corpus, slot: str, label: str, *, height: int = 170) -> Story:
+def pick_story(corpus: Corpus, slot: str, label: str, *, height: int = 170, opens_on: str = PASTE) -> Story:
     """The story in slot `a` or `b`, which every page shares. It opens on an example.
 
     A story picked from the corpus stands in the URL as `slot=id`; pasted text never does.
     """
-    state, source = st.session_state, f"source:{slot}"
-    if arrived(slot) is not None:
-        state[source] = PICK
-    state.setdefault(source, PASTE)
+    source = f"source:{slot}"
+    touched = st.session_state.get(f"touched:{slot}")
+    if arrived(slot) is not None or (slot in st.query_params and not touched and opens_on != PICK):
+        st.session_state[source] = PICK
+        _touch(slot)
+    elif not touched:
+        st.session_state[source] = opens_on
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.markdown(f"**{label}**")
         how = st.segmented_control(
             f"{label}: source",
             [PASTE, UPLOAD, PICK],
             key=source,
+            on_change=_touch,
+            args=(slot,),
             required=True,
             persist_state="session",
             label_visibility="collapsed",
         )
     if how == PICK:
-        story = choose_story(corpus, slot, label, label_visibility="collapsed")
+        story = choose_story(
+            corpus, slot, label, label_visibility="collapsed", on_change=_touch, args=(slot,)
+        )
         return story.raw()
     publish(slot, None)
     return _uploaded(slot, label) if how == UPLOAD else _pasted(slot, label, height)
@@ -58,7 +67,7 @@ def pick_pair(corpus: Corpus) -> tuple[Story, Story]:
         return a, pick_story(corpus, "b", "Story B", height=130)
 
 
-def choose_story(corpus: Corpus, key: str, label: str, **options: str) -> Story:
+def choose_story(corpus: Corpus, key: str, label: str, **options: Any) -> Story:
     """A story of the corpus, by title. A large corpus is narrowed by a search box first."""
     ids = list(corpus.positions)
     default = (
@@ -72,14 +81,12 @@ def choose_story(corpus: Corpus, key: str, label: str, **options: str) -> Story:
         found = [story.id for story in corpus.stories if wanted in story.title.casefold()]
         ids = list(dict.fromkeys([*current, *found[:_MOST_OPTIONS]])) or ids[:1]
         st.caption(f"Listing {min(len(found), _MOST_OPTIONS):,} of {len(found):,} stories.")
-    return corpus.story(choice(label, ids, key, default=default, show=titles(corpus), **options))  # type: ignore[arg-type]
+    return corpus.story(choice(label, ids, key, default=default, show=titles(corpus), **options))
 
 
 def titles(corpus: Corpus) -> Callable[[str], str]:
     """A label for each story's id: its title, and the id too where titles repeat."""
-    seen: dict[str, int] = {}
-    for story in corpus.stories:
-        seen[story.title] = seen.get(story.title, 0) + 1
+    seen = Counter(story.title for story in corpus.stories)
     return lambda name: (title := corpus.story(name).title) + (f" [{name}]" if seen[title] > 1 else "")
 
 
@@ -95,6 +102,12 @@ def _load_pair(*ids: str) -> None:
         st.session_state[f"text:{slot}"] = demo_corpus().story(name).text
         st.session_state[f"source:{slot}"] = PASTE
         publish(slot, None)
+        _touch(slot)
+
+
+def _touch(slot: str) -> None:
+    """From now on, every page shows the user's choice and not its own opening example."""
+    st.session_state[f"touched:{slot}"] = True
 
 
 def _pasted(slot: str, label: str, height: int) -> Story:
@@ -103,6 +116,8 @@ def _pasted(slot: str, label: str, height: int) -> Story:
     text = st.text_area(
         label,
         key=f"text:{slot}",
+        on_change=_touch,
+        args=(slot,),
         height=height,
         persist_state="session",
         label_visibility="collapsed",
