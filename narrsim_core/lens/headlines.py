@@ -6,9 +6,10 @@ from string import ascii_uppercase
 from narrsim_core.text.masks import View, display
 from narrsim_core.text.words import TITLES, WORD
 
-WORDS = 26
+WORDS = 40
 
-_ASIDE = re.compile(r" ?\([^()]*\)")
+_ASIDE = re.compile(r" ?\([^()]*\)| \([^(),]*(?=,[^()]*(?:\(|$))")  # Some summaries never close a bracket.
+_STRAY_SPACE = re.compile(r" (?=[,;:.](?: |$))")
 _CONNECTIVE = re.compile(
     r"^(?:however|meanwhile|then|but|later|soon|finally|eventually|one day|in the end|so|thus|also),? ", re.I
 )
@@ -22,13 +23,14 @@ _CLAUSE = re.compile(r"[,;:] | [-–—] | (?=(?:and|but|who|which|while|when|wh
 
 def headlines(view: View) -> list[str]:
     """A label for each sentence. A name seen before, whole or in part, keeps its letter."""
-    text, letters, hidden = view.story.text, _letters(view), view.hidden[::-1]
+    text, cast, hidden = view.story.text, _Cast(), view.hidden[::-1]
     labels = []
     for start, end in view.sentences:
-        pieces = []
+        pieces, asides = [], [range(*found.span()) for found in _ASIDE.finditer(text, start, end)]
         while hidden and hidden[-1][0] < end:
-            first, last = name = hidden.pop()
-            pieces += [text[start:first], letters[name]]
+            first, last = hidden.pop()
+            unseen = any(first in aside for aside in asides)  # Mostly actors, who would use up letters.
+            pieces += [text[start:first], "…" if unseen else cast.letter(text[first:last])]
             start = last
         labels.append(shorten(display("".join([*pieces, text[start:end]]))))
     return labels
@@ -37,7 +39,7 @@ def headlines(view: View) -> list[str]:
 def shorten(sentence: str) -> str:
     """About `WORDS` words of the main clause; an ellipsis shows where the sentence goes on."""
     plain = " ".join(sentence.split())
-    plain = _CONNECTIVE.sub("", _ASIDE.sub("", plain)).rstrip(".") or plain
+    plain = _STRAY_SPACE.sub("", _CONNECTIVE.sub("", _ASIDE.sub("", plain))).rstrip(".") or plain
     if len(plain.split()) > WORDS and len((main := _PREAMBLE.sub("", plain)).split()) >= WORDS // 2:
         plain = main
     head = " ".join(plain.split()[:WORDS])[: 12 * WORDS]
@@ -47,16 +49,19 @@ def shorten(sentence: str) -> str:
     return head[:1].upper() + head[1:]
 
 
-def _letters(view: View) -> dict[tuple[int, int], str]:
-    by_word: dict[str, int] = {}
-    letters, count = {}, 0
-    for start, end in view.hidden:
-        words = [word.lower() for word in WORD.findall(view.story.text[start:end])]
-        words = [word for word in words if word not in TITLES] or words
-        number = by_word.get(words[0] if words else "", count)  # Relatives share only a last name.
-        count = max(count, number + 1)
-        for word in words:
-            by_word.setdefault(word, number)
+class _Cast:
+    """Gives out letters in order of first mention."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._count = 0
+
+    def letter(self, name: str) -> str:
+        words = [word.lower() for word in WORD.findall(name)]
+        first = next((word for word in words if word not in TITLES), name.lower())
+        number = self._numbers.get(first, self._count)  # Relatives share only a last name.
+        self._count = max(self._count, number + 1)
+        for word in (first, *words):
+            self._numbers.setdefault(word, number)
         lap, place = divmod(number, len(ascii_uppercase))
-        letters[start, end] = f"[{ascii_uppercase[place]}{lap + 1 if lap else ''}]"
-    return letters
+        return f"[{ascii_uppercase[place]}{lap + 1 if lap else ''}]"

@@ -75,6 +75,13 @@ def test_labels_keep_people_apart():
     assert headlines(View(story, "all")) == ["[A] marries [B]", "[B] betrays [A]"]
 
 
+def test_labels_leave_out_actors_and_stray_spaces():
+    story = Story.from_text(
+        "Colonel Punzone (Lino Banfi) loves Eva (Nadia Cassini , a nurse. The ward fears Colonel , and Eva ."
+    )
+    assert headlines(View(story, "all")) == ["[A] loves [B], a nurse", "The ward fears [A], and [B]"]
+
+
 def test_a_long_story_is_sampled_evenly_and_says_so():
     graph = extract(Story.from_text("The guard waits. The thief runs. " * 150 + "They part."))
     places = [graph.nodes[place].sentences[0] for place in graph.places("action")]
