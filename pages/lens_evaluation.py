@@ -10,7 +10,7 @@ from narrsim_core.ui.lens_graph import service_notice
 from narrsim_core.ui.lens_training import show_training
 from narrsim_core.ui.lens_triples import choose_triples
 from narrsim_core.ui.state import choice
-from narrsim_core.ui.text import backends, finding, warnings
+from narrsim_core.ui.text import backends, finding, literal, warnings
 
 SECTIONS = ["Accuracy", "Diagnostics", "Ablations", "Triples", "Training", "Submission"]
 
@@ -24,6 +24,8 @@ with frame("LENS evaluation", "What does the graph add?") as app:
         )
         if analysis:
             finding(analysis.finding)
+            if analysis.training_finding:
+                literal(analysis.training_finding)
             warnings(list(analysis.report.warnings))
 
     section = choice(

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from narrsim_core.evaluation.lens_pair import explain_pair
+from narrsim_core.text.cautions import check_story
 from narrsim_core.ui.frame import frame
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.lens_graph import service_notice, show_graph
 from narrsim_core.ui.lens_split import show_split
 from narrsim_core.ui.picker import pick_story
 from narrsim_core.ui.state import choice
-from narrsim_core.ui.text import literal
+from narrsim_core.ui.text import literal, warnings
 
 VIEWS = {"story": "One story", "pair": "A pair"}
 
@@ -34,9 +35,11 @@ with frame("LENS graph", "What does LENS see?") as app:
     if not all(story.text for story in stories.values()):
         st.info("Paste, upload or pick a story to see its graph.")
     elif view == "story":
+        check_story(stories["a"])
         show_graph(app, stories["a"], "a")
     else:
         a, b = stories.values()
+        warnings(check_story(a) + check_story(b))
         key = ("lens split", app.key, a.digest, b.digest)
         private = a.private or b.private
         if explained := background("LENS", key, lambda: explain_pair(app.space, a, b), private=private):

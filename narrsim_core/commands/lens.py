@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from narrsim_core.commands import options
-from narrsim_core.commands.triples import Background, TripleFile, background, show_backends
+from narrsim_core.commands.triples import Background, TripleFile, background
 from narrsim_core.errors import InputError
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 
@@ -45,10 +45,12 @@ def extract(
     from narrsim_core.encoders import get_encoder
     from narrsim_core.lens.extraction import get_extractor
     from narrsim_core.store.paths import write_atomic
+    from narrsim_core.text.cautions import check_story
 
     reader = get_extractor(extractor, get_encoder(node_encoder))
     is_story = Path(source).suffix.lower() in (".txt", ".md", ".docx", ".pdf")
     stories = [load_story(Path(source))] if is_story else load_corpus(source).stories
+    options.warn(check_story(stories[0]) if is_story else [])
     graphs = reader.graphs(stories)
     records = [
         {"id": story.id, "title": story.title, **asdict(graph), "edges": graph.edges()}
@@ -168,8 +170,8 @@ def analyse(
         lens_tables.diagnostic_rows(analysis),
         lens_tables.ablation_rows(analysis),
     ]
-    typer.echo("\n\n".join([analysis.finding, *map(to_text, filter(None, tables))]))
-    show_backends(analysis.report.backends)
+    parts = [analysis.finding, analysis.training_finding, *map(to_text, filter(None, tables))]
+    typer.echo("\n\n".join(filter(None, [*parts, options.ran(analysis.report.backends)])))
 
 
 @app.command()

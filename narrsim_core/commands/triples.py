@@ -1,6 +1,5 @@
 """`narrsim triples` and `narrsim embed`: the two tracks of SemEval-2026 Task 4."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -48,8 +47,8 @@ def triples(
     if as_json:
         options.print_json(report_dict(report))
         return
-    typer.echo("\n\n".join(map(to_text, filter(None, [accuracy_rows(report), comparison_rows(report)]))))
-    show_backends(report.backends)
+    tables = map(to_text, filter(None, [accuracy_rows(report), comparison_rows(report)]))
+    typer.echo("\n\n".join(filter(None, [*tables, options.ran(report.backends)])))
 
 
 def embed(
@@ -74,8 +73,8 @@ def embed(
     if as_json:
         options.print_json({"stories": len(vectors), "dimensions": vectors.shape[1], "backends": backends})
         return
-    typer.echo(f"Wrote {len(vectors):,} vectors of {vectors.shape[1]:,} dimensions to {output}.")
-    show_backends(backends)
+    written = f"Wrote {len(vectors):,} vectors of {vectors.shape[1]:,} dimensions to {output}."
+    typer.echo("\n\n".join(filter(None, [written, options.ran(backends)])))
 
 
 def background(corpus: str, encoder: str, extractor: str, checkpoint: str) -> "Space":
@@ -86,9 +85,3 @@ def background(corpus: str, encoder: str, extractor: str, checkpoint: str) -> "S
     return Space(
         load_corpus(corpus).raw, Settings(encoder=encoder, extractor=extractor, checkpoint=checkpoint)
     )
-
-
-def show_backends(backends: Mapping[str, str]) -> None:
-    """The models that really ran."""
-    if backends:
-        typer.echo("".join(f"\n{role}: {name}" for role, name in backends.items()))

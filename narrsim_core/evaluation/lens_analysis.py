@@ -7,16 +7,14 @@ from typing import Any
 import numpy as np
 
 from narrsim_core.encoders.base import unit
+from narrsim_core.evaluation.findings import estimate
 from narrsim_core.evaluation.lens_diagnostics import diagnose
-from narrsim_core.evaluation.triples import (
-    Difference,
-    TripleReport,
-    accuracy,
-    compare_answers,
-    judge_triples,
-)
+from narrsim_core.evaluation.study import Difference
+from narrsim_core.evaluation.triples import TripleReport, accuracy, compare_answers, judge_triples
 from narrsim_core.lens.channels import Channels, fuse
 from narrsim_core.lens.examples import distinct_stories
+from narrsim_core.lens.graph import LAYERS
+from narrsim_core.lens.influence import angles
 from narrsim_core.lens.recipes import Card
 from narrsim_core.lens.split import split_rows
 from narrsim_core.methods.space import Space
@@ -25,14 +23,14 @@ from narrsim_core.stories import Triple
 
 @dataclass(frozen=True)
 class Ablation:
-    """The same checkpoint with one edge type removed from every graph.
+    """The same checkpoint with one edge type removed from every graph, or with no trained layers.
 
     `turn` is the mean angle in degrees by which graph vectors move, `flips` the number of fused
     answers that change, and `change` the fused accuracy's. Accuracies are None without labels.
     """
 
     edge: str
-    weight_norm: float
+    weight_norm: float | None
     turn: float
     flips: int
     graph_accuracy: float | None
@@ -42,13 +40,13 @@ class Ablation:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`background` is the corpus that gave TF-IDF its vocabulary."""
+    """`untrained` is the frozen start alone, if the checkpoint has one."""
 
     report: TripleReport
     diagnostics: Mapping[str, float]
     ablations: tuple[Ablation, ...]
+    untrained: Ablation | None
     card: Card
-    background: str
 
     @property
     def finding(self) -> str:
@@ -58,17 +56,32 @@ class Analysis:
         if gain is None:
             changed = int(((margins["lens"] > 0) != (margins["lens-text"] > 0)).sum())
             return f"These triples have no labels. The graph changes {changed} of the text channel's answers."
-        low, high = gain.ci
-        verdict = (
-            "inconclusive, so the graph adds nothing measurable here"
-            if low <= 0 <= high
-            else f"the graph {'helps' if low > 0 else 'does harm'} here"
-        )
         fused, text = results["lens"], results["lens-text"]
         return (
-            f"LENS is right on {fused.accuracy:.1%} of {fused.triples:,} triples and its text channel alone "
-            f"on {text.accuracy:.1%}. The difference is {100 * gain.difference:+.1f} points (95% interval "
-            f"{100 * low:+.1f} to {100 * high:+.1f}): {verdict}."
+            f"LENS is right on {fused.accuracy:.2%} of {fused.triples:,} triples and its text channel alone "
+            f"on {text.accuracy:.2%}. The difference is {estimate(gain)}: "
+            f"{_verdict('the graph', gain, helps=gain.difference > 0)}."
+        )
+
+    @property
+    def training_finding(self) -> str:
+        """What the trained layers add to a frozen start, in one sentence; empty if that is unknown."""
+        if not (start := self.untrained) or not start.change:
+            return ""
+        verdict = _verdict("training", start.change, helps=start.change.difference < 0)
+        return (
+            f"The network's frozen start, with no trained layers, gives {start.accuracy:.2%}, a change of "
+            f"{estimate(start.change)}: {verdict}."
+        )
+
+    @property
+    def diagnostic_finding(self) -> str:
+        """Whether the graph vectors have collapsed, and how much they decide, in one sentence."""
+        share, led = self.diagnostics["graph_first_component"], self.diagnostics["led_by_graph"]
+        return (
+            f"One component holds {share:.1%} of the graph vectors' variance, so they "
+            f"{'differ in many ways' if share < 0.5 else 'differ in little else'}. The graph margin leads "
+            f"{led:.1%} of the decisions."
         )
 
     @property
@@ -87,6 +100,7 @@ class Analysis:
             "finding": self.finding,
             "diagnostics": dict(self.diagnostics),
             "ablations": [asdict(ablation) for ablation in self.ablations],
+            "untrained": self.untrained and asdict(self.untrained),
             "card": self.card.model_dump(exclude={"seen"}),
         }
 
@@ -113,24 +127,30 @@ def analyse(space: Space, triples: Sequence[Triple]) -> Analysis:
         return np.vecdot(rows[index[:, 0]], rows[index[:, 1]] - rows[index[:, 2]])
 
     fused, alone, turns = {"whole": report.margins["lens"]}, {}, {}
-    for edge in norms:
+    parts = [*norms, LAYERS] if channels.network.start else list(norms)
+    for edge in parts:
         rows = channels.embed(encoded, without=[edge])
         fused[edge], alone[edge] = margins(unit(fuse(rows, text))), margins(rows)
-        turns[edge] = np.degrees(
-            2 * np.arcsin(np.minimum(np.linalg.norm(rows - graph, axis=1) / 2, 1))
-        ).mean()
-    changes = {c.a: c for c in compare_answers(triples, fused, [(edge, "whole") for edge in norms])}
-    ablations = tuple(
-        Ablation(
+        turns[edge] = angles(rows, graph).mean()
+    changes = {c.a: c for c in compare_answers(triples, fused, [(edge, "whole") for edge in parts])}
+    ablations = {
+        edge: Ablation(
             edge,
-            norm,
+            norms.get(edge),
             float(turns[edge]),
             int(((fused[edge] > 0) != (fused["whole"] > 0)).sum()),
             accuracy(triples, alone[edge]).accuracy,
             accuracy(triples, fused[edge]).accuracy,
             changes.get(edge),
         )
-        for edge, norm in norms.items()
-    )
+        for edge in parts
+    }
+    untrained = ablations.pop(LAYERS, None)
     diagnostics = diagnose(graph, text, with_a, with_b, norms)
-    return Analysis(report, diagnostics, ablations, channels.checkpoint.card, space.corpus.name)
+    return Analysis(report, diagnostics, tuple(ablations.values()), untrained, channels.checkpoint.card)
+
+
+def _verdict(subject: str, change: Difference, *, helps: bool) -> str:
+    if not change.conclusive:
+        return f"inconclusive, so {subject} adds nothing measurable here"
+    return f"{subject} {'helps' if helps else 'does harm'} here"

@@ -8,6 +8,7 @@ import numpy as np
 from narrsim_core.encoders.base import unit
 from narrsim_core.lens.channels import padded
 from narrsim_core.lens.graph import EDGES
+from narrsim_core.lens.influence import angles
 
 # Each diagnostic's wording, its format, and its published value (Krishnan and Deshpande).
 PUBLISHED = {
@@ -67,8 +68,8 @@ def diagnose(
         "mean_cross": terms["cross"].mean(),
         "cross_sd": terms["cross"].std(),
         "r_squared": 1 - np.mean(unexplained**2) / max(terms["total"].var(), 1e-18),
-        "principal_angle": _degrees(abs(of_graph.axis @ of_text.axis)),
-        "story_angle": _degrees(np.vecdot(g, t)).mean(),
+        "principal_angle": np.degrees(np.arccos(min(abs(of_graph.axis @ of_text.axis), 1))),
+        "story_angle": angles(g, t).mean(),
         "graph_first_component": of_graph.shares[0],
         "text_components": min(np.searchsorted(of_text.shares.cumsum(), 0.95) + 1, len(of_text.shares)),
         "sign_agreement": np.mean(np.sign(graph_margin) == np.sign(text_margin)),
@@ -79,7 +80,3 @@ def diagnose(
         norms = [norm for name, norm in weight_norms.items() if EDGES[name] == (kind, "narrative")]
         values[f"{kind}_norm"] = np.linalg.norm(norms)
     return {name: float(value) for name, value in values.items()}
-
-
-def _degrees(cosines: np.ndarray) -> np.ndarray:
-    return np.degrees(np.arccos(np.clip(cosines, -1, 1)))

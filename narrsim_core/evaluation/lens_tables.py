@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
+from narrsim_core.evaluation.findings import p_value, points, verdict
 from narrsim_core.evaluation.lens_analysis import Analysis
 from narrsim_core.evaluation.lens_diagnostics import PUBLISHED
-from narrsim_core.evaluation.triples import Difference, TripleReport
+from narrsim_core.evaluation.study import Difference
+from narrsim_core.evaluation.triples import TripleReport
 from narrsim_core.lens.recipes import Card
 
 Rows = list[dict[str, object]]
@@ -36,6 +38,7 @@ def accuracy_rows(report: TripleReport) -> Rows:
             "Method": name,
             "Correct": result.correct,
             "Triples": result.triples,
+            "Ties": int((report.margins[name] == 0).sum()),
             "Accuracy": _percent(result.accuracy),
             "95% interval": result.accuracy_ci and " to ".join(f"{end:.1%}" for end in result.accuracy_ci),
         }
@@ -46,8 +49,8 @@ def accuracy_rows(report: TripleReport) -> Rows:
 def comparison_rows(report: TripleReport) -> Rows:
     """The paired tests."""
     return [
-        {"Comparison": f"{c.a} − {c.b}", "Points (95% interval)": _points(c), "p": round(c.p, 5)}
-        | {"Holm": round(c.p_holm, 5), "Reading": _reading(c)}
+        {"Comparison": f"{c.a} − {c.b}", "Points (95% interval)": _points(c), "p": p_value(c.p)}
+        | {"Holm": p_value(c.p_holm), "Reading": _reading(c)}
         for c in report.comparisons
     ]
 
@@ -70,28 +73,30 @@ def diagnostic_rows(analysis: Analysis) -> Rows:
 
 
 def ablation_rows(analysis: Analysis) -> Rows:
-    """Each edge type's removal."""
+    """The removal of each edge type, and of the trained layers."""
     return [
         {
             "Without": ablation.edge,
-            "Weight norm": round(ablation.weight_norm, 2),
+            "Weight norm": ablation.weight_norm and round(ablation.weight_norm, 2),
             "Turn (°)": round(ablation.turn, 1),
             "Answers changed": ablation.flips,
             "Graph only": _percent(ablation.graph_accuracy),
             "Fused": _percent(ablation.accuracy),
             "Change (95% interval)": ablation.change and _points(ablation.change),
         }
-        for ablation in analysis.ablations
+        for ablation in filter(None, [*analysis.ablations, analysis.untrained])
     ]
 
 
 def card_rows(card: Card) -> Rows:
     """A checkpoint's card."""
+    settings = card.recipe.model_dump(exclude={"start"})
     facts = {
         "Data": f"{card.data} ({card.triples:,} triples)",
         "Extractor": card.extractor,
         "Node encoder": card.node_encoder,
-        "Settings": ", ".join(f"{name} {value}" for name, value in card.recipe.model_dump().items()),
+        "Settings": ", ".join(f"{name} {value}" for name, value in settings.items()).lower(),
+        "Frozen start": ", ".join(f"{name} {share:.0%}" for name, share in card.recipe.start.items()),
         "Scores": ", ".join(f"{name} {value:.4g}" for name, value in card.scores.items()),
         "Adaptations": "; ".join(card.adaptations),
     }
@@ -127,12 +132,8 @@ def _percent(share: float | None) -> str | None:
 
 
 def _points(c: Difference) -> str:
-    return f"{100 * c.difference:+.2f} ({100 * c.ci[0]:+.1f} to {100 * c.ci[1]:+.1f})"
+    return f"{points(c.difference)} ({points(c.ci[0])} to {points(c.ci[1])})"
 
 
 def _reading(c: Difference) -> str:
-    if c.ci[0] <= 0 <= c.ci[1]:
-        return "inconclusive"
-    return f"{c.a if c.difference > 0 else c.b} is better" + (
-        "" if c.p_holm < 0.05 else ", but not after Holm"
-    )
+    return verdict(c) + (", but not after Holm" if c.conclusive and c.p_holm >= 0.05 else "")

@@ -15,20 +15,28 @@ from narrsim_core.datasets.imports import read_table
 from narrsim_core.datasets.triples import texts_from_table
 from narrsim_core.errors import InputError
 from narrsim_core.evaluation.resampling import Interval, holm, interval, sign_flip
+from narrsim_core.evaluation.study import Difference
 from narrsim_core.lens.channels import Channels
 from narrsim_core.lens.examples import count_test_triples, distinct_stories, fingerprint
 from narrsim_core.methods import parse_methods
 from narrsim_core.methods.base import Scorer
 from narrsim_core.methods.space import Space
 from narrsim_core.progress import track
+from narrsim_core.settings import DEFAULT_ENCODER
 from narrsim_core.stories import Story, Triple
-from narrsim_core.text.language import caution
+from narrsim_core.text.language import caution, language
 
 DEFAULT_METHODS = ("lens", "lens-graph", "lens-text", "tfidf")
 CHOSEN_ON_TEST = (
-    "These are SemEval test triples. The shipped model was chosen on them, among 4 finished models, "
-    "so its figures here are a little optimistic."
+    "These are SemEval test triples. The shipped model was chosen on them, and 10 finished models have "
+    "been scored on them, so its figures here are a little optimistic."
 )
+
+_ENGLISH_NODES = (
+    "This checkpoint reads its graphs with an English encoder, whichever encoder reads the text. For other "
+    "languages, rely on lens-text, or train a checkpoint with: narrsim lens train --node-encoder"
+)
+_FEW_TIES = 0.05  # Up to this share, the table's count of ties is enough.
 
 
 @dataclass(frozen=True)
@@ -39,18 +47,6 @@ class Accuracy:
     triples: int
     accuracy: float | None
     accuracy_ci: Interval | None
-
-
-@dataclass(frozen=True)
-class Difference:
-    """The accuracy of `a` less that of `b`, on the same triples."""
-
-    a: str
-    b: str
-    difference: float
-    ci: Interval
-    p: float
-    p_holm: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +72,7 @@ def judge_triples(
     warnings = _language_cautions(stories) + [
         f"{name} ties on {ties} triples, which count as the answer b."
         for name, margin in margins.items()
-        if (ties := int((margin == 0).sum()))
+        if (ties := int((margin == 0).sum())) > _FEW_TIES * len(triples)
     ]
     if any(spec.method in ("lens", "lens-graph") for spec in specs.values()):
         warnings += _checkpoint_cautions(Channels(space.settings), triples)
@@ -173,12 +169,18 @@ def _language_cautions(stories: Sequence[Story]) -> list[str]:
 
 
 def _checkpoint_cautions(channels: Channels, triples: Sequence[Triple]) -> list[str]:
-    seen = set(channels.checkpoint.card.seen)
+    card = channels.checkpoint.card
+    seen = set(card.seen)
+    foreign = any(language(story) != "en" for t in triples for story in (t.anchor, t.a, t.b))
     known = sum(fingerprint(triple) in seen for triple in triples)
     cautions = [
         channels.mismatch(),
         known
         and f"The checkpoint was trained or adapted on {known:,} of these triples: this is no test of it.",
+        foreign
+        and channels.extractor.name == "local"
+        and card.node_encoder == DEFAULT_ENCODER
+        and _ENGLISH_NODES,
         count_test_triples(triples) and CHOSEN_ON_TEST,
     ]
     return [text for text in cautions if isinstance(text, str)]

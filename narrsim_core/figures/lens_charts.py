@@ -24,7 +24,7 @@ def accuracy_chart(report: TripleReport, *, published: bool) -> Figure:
             x=[value],
             y=[CHANNELS[name]],
             mode="markers+text",
-            text=f"{value:.1%}",
+            text=f"{value:.2%}",
             textposition="top center",
             marker={"color": COLOURS[name], "size": 12},
             error_x={"array": [high - value], "arrayminus": [value - low], "color": COLOURS[name]},
@@ -79,7 +79,7 @@ def margin_chart(report: TripleReport, place: int) -> Figure:
 def curve_chart(curve: Sequence[Mapping[str, float]]) -> Figure:
     """Losses above and the other measure below, by the first key of each point: epoch or round."""
     step, *measures = dict.fromkeys(name for point in curve for name in point)
-    figure = make_subplots(2, 1, shared_xaxes=True, vertical_spacing=0.08)
+    figure = make_subplots(2, 1, shared_xaxes=True, vertical_spacing=0.12)
     colours = {"training loss": BASELINE, "held-out loss": GRAPH}
     for name in measures:
         points = [point for point in curve if name in point]
@@ -91,5 +91,10 @@ def curve_chart(curve: Sequence[Mapping[str, float]]) -> Figure:
             line_color=colours.get(name, MASKED),
         )
         figure.add_trace(line, 1 if name in colours else 2, 1)
+        if name not in colours:
+            figure.update_yaxes(title=name.capitalize(), row=2, col=1)
+    if "held-out accuracy" in measures:
+        figure.update_yaxes(range=[0.45, 1.05], tickformat=".0%", row=2, col=1)
+    figure.update_yaxes(title="Loss", rangemode="tozero", row=1, col=1)
     figure.update_xaxes(title=step.capitalize(), dtick=1 + len(curve) // 12, row=2, col=1)
-    return styled(figure.update_yaxes(exponentformat="e"), 360)
+    return styled(figure.update_yaxes(exponentformat="e"), 400)

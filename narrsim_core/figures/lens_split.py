@@ -17,11 +17,12 @@ def split_waterfall(explained: ExplainedPair) -> Figure:
         f"{sign}{term}<br><b>{v:z.3f}</b>"
         for sign, term, v in zip(("", "+ ", "+ ", "= "), TERMS, values, strict=True)
     ]
+    places = list(range(len(TERMS)))
     bars = Bar(
-        x=names,
+        x=places,
         y=values,
         base=bases,
-        width=0.55,
+        width=0.5,
         marker={
             "color": [GRAPH, TEXT, CROSS, MASKED],
             "line": {"color": [GRAPH, TEXT, CROSS, MASKED], "width": 1},
@@ -31,19 +32,20 @@ def split_waterfall(explained: ExplainedPair) -> Figure:
         showlegend=False,
     )
     scale = Scatter(
-        x=names,
+        x=[place + 0.36 for place in places],
         y=[base + mean for base, mean in zip(bases, usual, strict=True)],
         mode="markers",
-        name="Where unrelated pairs end (mean and 95% range)",
-        marker={"color": BASELINE, "symbol": "diamond", "size": 10, "line": {"color": "white", "width": 1}},
+        name="Unrelated pairs: mean and 95% range",
+        marker={"color": BASELINE, "symbol": "diamond", "size": 10},
         error_y={
             "array": [top - mean for top, mean in zip(high, usual, strict=True)],
             "arrayminus": [mean - bottom for bottom, mean in zip(low, usual, strict=True)],
-            "color": "#555555",
-            "width": 8,
+            "color": BASELINE,
+            "width": 4,
         },
         customdata=usual,
         hovertemplate="Usual: %{customdata:.4f}<extra></extra>",
     )
     figure = Figure([bars, scale]).update_layout(showlegend=True)
+    figure.update_xaxes(tickvals=places, ticktext=names, tickangle=0, zeroline=False, showgrid=False)
     return styled(figure.update_yaxes(title="Dot product of the fused vectors"), 330)

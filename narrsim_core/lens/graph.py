@@ -19,6 +19,7 @@ EDGES = {
     "outcome_reflects_story": ("outcome", "narrative"),
     EVERY_ACTION: ("action", "narrative"),
 }
+LAYERS = "trained layers"  # Can be ablated like an edge type, where a network has a frozen start.
 
 
 @dataclass(frozen=True)

@@ -18,5 +18,10 @@ def influence(channels: Channels, graph: EncodedGraph) -> np.ndarray:
         for place in range(len(rows)):
             rest = 0 * rows if kind == "narrative" else np.delete(rows, place, axis=0)
             variants.append(EncodedGraph({**graph.rows, kind: rest}, graph.encoder))
-    whole, *others = channels.embed(variants)
-    return np.degrees(2 * np.arcsin(np.minimum(np.linalg.norm(others - whole, axis=1) / 2, 1)))
+    vectors = channels.embed(variants)
+    return angles(vectors[1:], vectors[0])
+
+
+def angles(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Degrees between unit rows, from their chord, which stays exact where a cosine rounds to 1."""
+    return np.degrees(2 * np.arcsin(np.minimum(np.linalg.norm(a - b, axis=1) / 2, 1)))

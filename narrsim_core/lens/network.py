@@ -15,7 +15,7 @@ from narrsim_core.errors import StorageError
 from narrsim_core.lens.batch import Batch
 from narrsim_core.lens.checkpoint import Checkpoint
 from narrsim_core.lens.extraction import EncodedGraph
-from narrsim_core.lens.graph import EDGES, EVERY_ACTION, KINDS
+from narrsim_core.lens.graph import EDGES, EVERY_ACTION, KINDS, LAYERS
 from narrsim_core.lens.inventory import entries
 from narrsim_core.lens.recipes import Recipe
 from narrsim_core.lens.start import FrozenStart
@@ -92,9 +92,10 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def embed(self, graphs: Sequence[EncodedGraph], without: Collection[str] = ()) -> np.ndarray:
-        """A unit row for each graph, with the edge types in `without` removed."""
+        """A unit row for each graph, less the edge types in `without`; `LAYERS` leaves a frozen start."""
+        read = self.start if self.start and LAYERS in without else self
         rows = [
-            self(Batch.from_graphs(graphs[part], self.device).without(without)).cpu()
+            read(Batch.from_graphs(graphs[part], self.device).without(without)).cpu()
             for part in batches(len(graphs), _GRAPHS_AT_ONCE, "Embedding graphs")
         ]
         return torch.cat(rows).numpy()

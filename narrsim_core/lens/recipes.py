@@ -2,9 +2,18 @@
 
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from narrsim_core.errors import InputError
+from narrsim_core.lens.graph import EDGES, EVERY_ACTION
 from narrsim_core.settings import SEED
 
 S = TypeVar("S", bound="_Settings")
@@ -13,13 +22,17 @@ S = TypeVar("S", bound="_Settings")
 class _Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    def changed(self: S, **changes: Any) -> S:
+    def changed(self: S, /, **changes: Any) -> S:
         """A checked copy. A change to None is no change."""
+        known = type(self).model_fields
+        if unknown := [name for name in changes if name not in known]:
+            raise InputError(f"There is no setting “{unknown[0]}”. Choose from {', '.join(known)}.")
         try:
             return type(self)(**self.model_dump() | {k: v for k, v in changes.items() if v is not None})
         except ValidationError as error:
             first = error.errors()[0]
-            raise InputError(f"The setting “{first['loc'][0]}” cannot be used: {first['msg']}.") from error
+            cause = first["msg"].removeprefix("Value error, ")
+            raise InputError(f"The setting “{first['loc'][0]}” cannot be used: {cause}.") from error
 
 
 class Recipe(_Settings):
@@ -32,10 +45,10 @@ class Recipe(_Settings):
 
     width: int = Field(512, ge=1, le=4096)
     layers: int = Field(3, ge=1, le=12)
-    output: int = Field(2048, ge=1)
+    output: int = Field(2048, ge=1, le=16_384)
     dropout: float = Field(0.1, ge=0, lt=1)
     every_action: bool = False
-    start: dict[str, float] = {}
+    start: dict[str, PositiveFloat] = {}
 
     rate: float = Field(1e-3, gt=0, le=1)
     weight_decay: float = Field(1e-4, ge=0)
@@ -49,6 +62,16 @@ class Recipe(_Settings):
     mining: bool = False
     tether: float = Field(0.0, ge=0)
     seed: int = Field(SEED, ge=0, lt=2**63)
+
+    @field_validator("start")
+    @classmethod
+    def _check_start(cls, shares: dict[str, float], info: ValidationInfo) -> dict[str, float]:
+        usable = [name for name, (_, target) in EDGES.items() if target == "narrative"]
+        if shares.keys() - usable:
+            raise ValueError(f"it gives shares to {', '.join(usable)} only")
+        if EVERY_ACTION in shares and not info.data.get("every_action"):
+            raise ValueError(f"a share for {EVERY_ACTION} needs every_action=true")
+        return shares
 
 
 class Adaptation(_Settings):

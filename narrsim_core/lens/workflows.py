@@ -66,7 +66,8 @@ def tune_checkpoint(
 
     best, table = None, []
     for done, (trial, candidate) in enumerate(zip(trials, recipes, strict=True)):
-        report("Tuning", done, len(trials) if grid else 0)
+        if grid:
+            report("Tuning", done, len(trials))
         result = train(examples, candidate, themes)
         table.append(trial | result.scores)
         if best is None or result.scores["held-out loss"] < best.scores["held-out loss"]:

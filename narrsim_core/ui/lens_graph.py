@@ -32,7 +32,8 @@ def _draw(result: StoryGraph, name: str) -> None:
     st.iframe(page)
     st.caption(
         "Hover over a node for its full text, the sentences it came from and all its edges. **Influence** is "
-        "the angle by which the story's graph vector turns when the node is taken out."
+        "the angle by which the story's graph vector turns when the node is taken out; the shipped "
+        "checkpoint gives the first action and the outcomes extra weight by design."
         + (
             " Letters stand for names, which LENS never sees. Themes and the kind of ending are the closest "
             "entries of a model-written list, so they can be wrong."

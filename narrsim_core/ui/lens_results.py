@@ -13,6 +13,7 @@ from narrsim_core.store.cache import key as digest
 from narrsim_core.stories import Triple
 from narrsim_core.ui.display import chart, download, table
 from narrsim_core.ui.jobs import background
+from narrsim_core.ui.lens_split import decimals
 from narrsim_core.ui.state import choice
 from narrsim_core.ui.text import literal
 
@@ -25,7 +26,7 @@ def show_accuracy(analysis: Analysis) -> None:
         table(lens_tables.accuracy_rows(report), "lens_accuracy")
         st.caption(
             "`lens` fuses `lens-graph` and `lens-text`. `tfidf` is the baseline: it sees names and gets its "
-            "vocabulary from the sidebar's corpus, never from the triples."
+            "vocabulary from the sidebar's corpus, never from the triples. A **tie** counts as the answer B."
         )
         st.subheader("Paired tests", anchor=False)
         table(lens_tables.comparison_rows(report), "lens_comparisons")
@@ -40,12 +41,15 @@ def show_accuracy(analysis: Analysis) -> None:
 
 def show_diagnostics(analysis: Analysis) -> None:
     """The published diagnostics on our model, and its card."""
-    table(lens_tables.diagnostic_rows(analysis), "lens_diagnostics")
+    literal(analysis.diagnostic_finding)
+    table(lens_tables.diagnostic_rows(analysis), "lens_diagnostics", wrap=True)
     st.caption(
         "Terms are those of graph + text + cross = total, over every anchor and candidate. A **margin** is a "
         "channel's score for A less its score for B; the larger one *leads* the decision. If one component "
         "holds most of the graph variance, the network gives all stories nearly the same vector. Weight "
-        "norms grow with a network's width, so compare them only within a column."
+        "norms grow with a network's width, so compare them only within a column. A frozen start keeps "
+        "the graph vector clear of a local encoder's dimensions, so right angles and a cross term of zero "
+        "are then there by design."
     )
     st.subheader("The checkpoint", anchor=False)
     table(lens_tables.card_rows(analysis.card), "lens_card", wrap=True)
@@ -55,11 +59,13 @@ def show_ablations(analysis: Analysis) -> None:
     """Each edge type's removal, beside its weight norm."""
     literal(analysis.ablation_finding)
     chart(ablation_chart(analysis), "lens_ablations")
-    table(lens_tables.ablation_rows(analysis), "lens_ablations")
+    places = decimals(2, "Weight norm") | decimals(1, "Turn (°)")
+    table(lens_tables.ablation_rows(analysis), "lens_ablations", column_config=places)
     st.caption(
         "Each row removes one edge type from every graph, with no retraining. **Turn** is the mean angle by "
         "which graph vectors move, and **change** is in points of fused accuracy. A large weight norm does "
-        "not show that an edge matters, and a frozen start acts without those weights."
+        "not show that an edge matters. A **frozen start** is a fixed summary of the nodes, to which the "
+        "trained layers only add a correction; it acts without those weights."
     )
 
 
@@ -86,7 +92,8 @@ def show_browser(report: TripleReport) -> None:
             literal(f"{role}{' (labelled closer)' if role == closer else ''}", "title")
             literal(story.title, "small")
             literal(story.text, "story")
-    table(lens_tables.triple_rows(report, places), "lens_triples")
+    rows = lens_tables.triple_rows(report, places)
+    table(rows, "lens_triples", column_config=decimals(3, *lens_tables.CHANNELS.values()))
     st.caption("Numbers are margins: the anchor's cosine with A less its cosine with B.")
 
 

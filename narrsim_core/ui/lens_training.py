@@ -20,7 +20,8 @@ from narrsim_core.ui.text import finding
 
 _TASKS = {"train": "Train"} | ADAPTATIONS
 _ABOUT = {
-    "train": "Trains a new network, and keeps the epoch with the lowest loss on a held-out tenth.",
+    "train": "Trains a new network, and keeps the epoch with the lowest loss on a held-out tenth. Training "
+    "loss runs higher, as it is measured on disturbed graphs.",
     "coral": "Adapts the sidebar's checkpoint so that its vectors spread alike on source and target. "
     "The target's labels are never read.",
     "pseudo": "Adapts the sidebar's checkpoint to its own confident answers. No label is read.",

@@ -132,6 +132,20 @@ def test_a_cancelled_training_saves_nothing(triples):
     assert "cancelled" not in checkpoint_names()
 
 
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"self": 1}, "Choose from width"),
+        ({"start": {"next_action": 1}}, "gives shares to theme_supports_story"),
+        ({"start": {"action_in_story": -1}}, "greater than 0"),
+        ({"every_action": False}, "needs every_action"),
+    ],
+)
+def test_unusable_settings_are_refused(changes, message):
+    with pytest.raises(InputError, match=message):
+        preset("default").changed(**changes)
+
+
 def test_unusable_training_data_is_refused(triples):
     for data, message in [(triples[:1], "too few"), ([replace(triples[0], a_is_closer=None)], "no label")]:
         with pytest.raises(InputError, match=message):

@@ -95,7 +95,9 @@ def test_an_analysis_covers_each_diagnostic_and_edge_type(space, triples):
     turns = {ablation.edge: ablation.turn for ablation in analysis.ablations}
     assert len(turns) == 8
     assert max(turns, key=turns.get) == "action_in_story"
-    assert "adds nothing measurable" in analysis.finding
+    assert "the graph adds nothing measurable" in analysis.finding
+    assert 1 < analysis.untrained.turn < turns["action_in_story"]
+    assert "training adds nothing measurable" in analysis.training_finding
     outcomes = [place for name in list(FILTERS)[1:5] for place in filtered(analysis.report, name)]
     assert sorted(outcomes) == list(range(40))
 
@@ -161,3 +163,6 @@ def test_train_adapt_and_tune_from_the_command_line(file, tmp_path):
 def test_extract_prints_a_story(tmp_path):
     (tmp_path / "tale.txt").write_text("A girl finds a wolf in a trap. She frees it.")
     assert "action    A girl finds a wolf in a trap" in run("lens", "extract", tmp_path / "tale.txt")
+    (tmp_path / "tale.txt").write_text("...")
+    with pytest.raises(InputError, match="no words"):
+        run("lens", "extract", tmp_path / "tale.txt")
