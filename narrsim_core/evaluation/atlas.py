@@ -46,6 +46,6 @@ def locate(space: Space, method: str, points: np.ndarray, stories: Sequence[Stor
     scores = scorer.against_cohort(features_of(scorer, stories), len(stories))
     nearest = np.argsort(-scores, axis=1)[:, :_ANCHORS]
     placed = np.average(points[nearest], axis=1, weights=20.0 ** -np.arange(_ANCHORS))
-    for row, column in zip(*np.nonzero(space.same_text(stories)), strict=True):
+    for row, column in zip(*np.nonzero(space.copies(stories)), strict=True):
         placed[row] = points[column]
     return placed

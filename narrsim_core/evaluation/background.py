@@ -19,16 +19,28 @@ _OUT_OF_RANGE = 2.0  # Times longer or shorter than the background's pairs.
 
 @dataclass(frozen=True)
 class Background:
-    """Unrelated pairs of `space`'s cohort, as rows and columns of a scorer's `cohort_scores`."""
+    """Unrelated pairs of `space`'s cohort, as rows and columns of a scorer's `cohort_scores`.
+
+    A story's relatives change its hubness and the weights of its words. So the background's pairs
+    are scored as `strangers` to the corpus to the degree that the pair being judged is: 0, ½ or 1.
+    """
 
     space: Space
     rows: np.ndarray
     columns: np.ndarray
+    strangers: float
     warnings: list[str]
+
+    def scores(self, scorer: Scorer) -> np.ndarray:
+        """Each pair's score."""
+        own, others = (
+            table[self.rows, self.columns] for table in (scorer.cohort_scores, scorer.stranger_scores)
+        )
+        return own + self.strangers * (others - own)
 
     def percentile(self, scorer: Scorer, score: float) -> float:
         """The share of these pairs that score lower."""
-        return float(np.mean(scorer.cohort_scores[self.rows, self.columns] < score - 1e-9))
+        return float(np.mean(self.scores(scorer) < score - 1e-9))
 
     def __str__(self) -> str:
         labelled = "unrelated" if self.space.corpus.families else "unlabelled"
@@ -68,7 +80,13 @@ def background(space: Space, a: Story, b: Story) -> Background:
             f"{longer:,.0f} words. Percentiles are rough, and run high for longer texts. A corpus of texts "
             "like these would give a fairer scale."
         )
-    return Background(scale, rows[nearest], columns[nearest], warnings)
+    strangers = (is_stranger(scale, a) + is_stranger(scale, b)) / 2
+    return Background(scale, rows[nearest], columns[nearest], strangers, warnings)
+
+
+def is_stranger(space: Space, story: Story) -> bool:
+    """Whether `story` is neither one of the corpus's nor a copy of one that gives the scale."""
+    return not (story.id in space.corpus.positions or space.copies([story]).any())
 
 
 def features_of(scorer: Scorer, stories: Sequence[Story]) -> Features:

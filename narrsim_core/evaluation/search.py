@@ -8,7 +8,7 @@ import numpy as np
 
 from narrsim_core.errors import InputError
 from narrsim_core.evaluation.alignment import best_matches
-from narrsim_core.evaluation.background import background, features_of, scale_space
+from narrsim_core.evaluation.background import background, features_of, is_stranger, scale_space
 from narrsim_core.methods import Spec, shortlist
 from narrsim_core.methods.base import Scorer
 from narrsim_core.methods.lexicon import tokens
@@ -81,7 +81,7 @@ def search_corpus(space: Space, story: Story, method: str = DEFAULT_METHOD, top:
         hits.append(
             Hit(hit.id, hit.title, score, scale, hit.family, View(hit).originals[theirs], asked[mine])
         )
-    chance = _chance(space, scorer, hits[0].score) if hits and is_scale and corpus.families else None
+    chance = _chance(space, scorer, story, hits[0].score) if hits and is_scale and corpus.families else None
     return Search(hits, chance, str(spec), scorer.backends(), warnings)
 
 
@@ -97,11 +97,11 @@ def search_finding(found: Search) -> str:
     return f"{nearest}, {doubt}: in {share} of searches here, some unrelated story scores as high."
 
 
-def _chance(space: Space, scorer: Scorer, score: float) -> float:
+def _chance(space: Space, scorer: Scorer, story: Story, score: float) -> float:
     """Measured on the cohort; a larger corpus has that many more tries."""
-    best = scorer.once(
-        "best unrelated", lambda: np.where(space.unrelated, scorer.cohort_scores, -np.inf).max(axis=1)
-    )
+    own = scorer.cohort_scores
+    scores = (own + scorer.stranger_scores) / 2 if is_stranger(space, story) else own
+    best = np.where(space.unrelated, scores, -np.inf).max(axis=1)
     return float(1 - np.mean(best < score - 1e-9) ** (len(space.corpus) / len(space.cohort)))
 
 

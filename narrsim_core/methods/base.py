@@ -26,6 +26,8 @@ _PAIRS_PER_BLOCK = 200_000
 class Scorer(ABC):
     """One method under one mask, fitted (without labels) on the corpus of `space`."""
 
+    knows_its_corpus = False  # Whether a story's features depend on its relatives being in the corpus.
+
     def __init__(self, space: Space, mask: str) -> None:
         self.space = space
         self.mask = mask
@@ -54,9 +56,9 @@ class Scorer(ABC):
         """Scores of `a` against the whole corpus. A costly method may put a shortlist first."""
         return self.scores(a, self.index)
 
-    def build(self) -> tuple[Features, np.ndarray]:
+    def build(self) -> tuple[Features, np.ndarray, np.ndarray]:
         """Do all the work on the corpus now, so that a first query is quick."""
-        return self.index, self.cohort_scores
+        return self.index, self.cohort_scores, self.stranger_scores
 
     @property
     def index(self) -> Features:
@@ -67,6 +69,11 @@ class Scorer(ABC):
     def cohort_scores(self) -> np.ndarray:
         """Every story of the space's cohort against every other."""
         return self.once("cohort scores", self.score_cohort)
+
+    @property
+    def stranger_scores(self) -> np.ndarray:
+        """The same as if no story or relative of a pair were in the corpus, as is so for pasted stories."""
+        return self.once("stranger scores", self.score_strangers)
 
     @cached_property
     def cohort(self) -> Features:
@@ -88,6 +95,10 @@ class Scorer(ABC):
     def score_cohort(self) -> np.ndarray:
         """Compute `cohort_scores`. Override where there is a quicker way to them."""
         return self.against_cohort(self.cohort, len(self.space.cohort))
+
+    def score_strangers(self) -> np.ndarray:
+        """Compute `stranger_scores`. Override where being in the corpus changes a score."""
+        return self.cohort_scores
 
 
 def remembered(stories: Sequence[Story], key: Hashable, make: Callable[[], T]) -> T:

@@ -6,6 +6,7 @@ import numpy as np
 
 from narrsim_core.methods.base import Bundle, Scorer
 from narrsim_core.methods.lexicon import cosines
+from narrsim_core.methods.orderless import Orderless
 from narrsim_core.methods.tfidf import Tfidf
 from narrsim_core.methods.three_act import ThreeAct
 from narrsim_core.stories import Story
@@ -36,3 +37,8 @@ class Hybrid(Scorer):
     def scores(self, a: Bundle, b: Bundle) -> np.ndarray:
         baseline, residual = self.terms(a, b)
         return baseline + DEFAULT_WEIGHT * residual
+
+    def score_strangers(self) -> np.ndarray:
+        kinds = (Tfidf, ThreeAct, Orderless)
+        baseline, in_place, anywhere = (self.space.fitted(kind, self.mask).stranger_scores for kind in kinds)
+        return baseline + DEFAULT_WEIGHT * (in_place - anywhere)

@@ -33,20 +33,19 @@ _SHIFT = 32  # A term is its first word's number, shifted, plus its second word'
 
 @dataclass(frozen=True)
 class Bags:
-    """TF-IDF weights with `acts` rows a story. `rare` terms count only where a pair shares them."""
+    """TF-IDF weights with `acts` rows a story, and each row's squared length.
+
+    `rare` terms count only where a pair shares them.
+    """
 
     core: sparse.csr_array
     rare: sparse.csr_array
+    squares: np.ndarray
     acts: int
 
     def __getitem__(self, places: np.ndarray) -> Bags:
         rows = (np.asarray(places)[:, None] * self.acts + np.arange(self.acts)).ravel()
-        return Bags(self.core[rows], self.rare[rows], self.acts)
-
-    @cached_property
-    def squares(self) -> np.ndarray:
-        """Each row's squared length."""
-        return self.core.power(2).sum(axis=1)
+        return Bags(self.core[rows], self.rare[rows], self.squares[rows], self.acts)
 
     @cached_property
     def postings(self) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -92,10 +91,10 @@ class Lexicon:
         size = len(space.corpus)
         counts = _counts(rows, columns, (size, len(self._terms)))
         stories = np.bincount(counts.indices, minlength=len(self._terms))
-        small = size < SMALL_CORPUS
+        self._size, self._stories, small = size, stories, size < SMALL_CORPUS
         self._is_core = small | (stories >= _MIN_STORIES)
-        self._rare_idf = np.log((1 + max(size, _MIN_STORIES)) / (1 + _MIN_STORIES)) + 1
-        self._idf = np.where(self._is_core, np.log((1 + size) / (1 + stories)) + 1, self._rare_idf)
+        self._rare_idf = _idf(max(size, _MIN_STORIES), _MIN_STORIES)
+        self._idf = np.where(self._is_core, _idf(size, stories), self._rare_idf)
         self._idf[(stories > _MAX_SHARE * size) & (not small)] = 0
         self._whole = _weigh(counts, self._idf, self._is_core, 1)
 
@@ -110,6 +109,25 @@ class Lexicon:
     def bags(self, stories: Sequence[Story], acts: int = 1) -> Bags:
         """The weights of any stories."""
         return self._bags(self._number(stories, self._numbers), acts)[0]
+
+    def as_strangers(self, bags: Bags, kin: sparse.csr_array) -> Bags:
+        """Some of the corpus's `bags`, weighted as if the stories in each one's row of `kin` were not in it."""
+        weights = (bags.core + bags.rare).tocoo()
+        if not weights.nnz:
+            return bags
+        rows, columns = weights.coords
+        own = kin @ (self._whole.core + self._whole.rare).sign()
+        own.sort_indices()
+        others, counts = (
+            self._stories[columns] - own[rows // bags.acts, columns],
+            weights.data / self._idf[columns],
+        )
+        counted = (others >= _MIN_STORIES) | ((others == 0) & (self._terms[columns] % (1 << _SHIFT) == 0))
+        # Whoever shares a term is a stranger too, and is not among the others.
+        alone, shared = (counts * _idf(self._size, np.maximum(n, _MIN_STORIES)) for n in (others, others - 1))
+        squares = np.maximum(np.bincount(rows, counted * alone**2, weights.shape[0]), 1)
+        core = sparse.csr_array((shared, (rows, columns)), weights.shape)
+        return Bags(core, sparse.csr_array(weights.shape), squares, bags.acts)
 
     def shared_terms(self, a: Story, b: Story) -> list[tuple[str, float]]:
         """Each shared term with its part of the pair's cosine, the largest first."""
@@ -161,7 +179,7 @@ class Lexicon:
             sparse.csr_array((part.data, columns[part.indices].astype(np.int32), part.indptr), shape)
             for part in (compact.core, compact.rare)
         )
-        return Bags(core, rare, acts), unseen
+        return Bags(core, rare, compact.squares, acts), unseen
 
 
 class LemmaLexicon(Lexicon):
@@ -190,6 +208,10 @@ def tokens(text: str) -> Iterable[str]:
     return filterfalse(STOP_WORDS.__contains__, TOKEN.findall(text.lower()))
 
 
+def _idf(size: int, stories: np.ndarray | int) -> np.ndarray:
+    return np.log((1 + size) / (1 + stories)) + 1
+
+
 def _unpack(words: np.ndarray) -> list[str]:
     return words.tobytes().decode().split()
 
@@ -215,4 +237,4 @@ def _weigh(counts: sparse.csr_array, idf: np.ndarray, is_core: np.ndarray, acts:
         part = sparse.csr_array((weights * kept, counts.indices.copy(), counts.indptr.copy()), counts.shape)
         part.eliminate_zeros()
         parts.append(part)
-    return Bags(parts[0], parts[1], acts)
+    return Bags(parts[0], parts[1], parts[0].power(2).sum(axis=1), acts)

@@ -42,5 +42,5 @@ class Shortlisted(Corrected):
         if len(self.space.corpus) <= SCORE_ALL_UP_TO:
             return super().candidates(a)
         return rerank(
-            self.rough.candidates(a.parts[2]), lambda row, places: self.scores(a[row], self.index[places])
+            self.rough.candidates(a.parts[-1]), lambda row, places: self.scores(a[row], self.index[places])
         )

@@ -16,7 +16,7 @@ from narrsim_core.progress import report
 from narrsim_core.settings import SEED, Settings
 from narrsim_core.store.cache import Cache, code_version, key
 from narrsim_core.stories import Corpus, Story
-from narrsim_core.text.masks import check_mask
+from narrsim_core.text.masks import View, check_mask
 
 if TYPE_CHECKING:
     from narrsim_core.methods.base import Scorer
@@ -109,19 +109,25 @@ class Space:
     def unrelated(self) -> np.ndarray:
         """Which pairs of the cohort differ in both family and text."""
         groups = self.groups[self.cohort]
-        return (groups[:, None] != groups) & ~self.same_text(self.cohort_stories)
+        return (groups[:, None] != groups) & ~self.copies(self.cohort_stories)
 
     @cached_property
     def cohort_stories(self) -> list[Story]:
         """The stories at the places in `cohort`."""
         return [self.corpus.stories[place] for place in self.cohort]
 
-    def same_text(self, stories: Sequence[Story]) -> np.ndarray:
-        """Which of the cohort each of `stories` is a copy of."""
-        mine, theirs = (
-            np.array([hash(story.text) for story in some]) for some in (stories, self.cohort_stories)
-        )
-        return mine[:, None] == theirs
+    def copies(self, stories: Sequence[Story]) -> np.ndarray:
+        """Which of the cohort each of `stories` is a copy of, but for its names."""
+
+        def checksums(some: Sequence[Story]) -> np.ndarray:
+            if some is not self.corpus.stories and some is not self.cohort_stories:
+                return np.array(list(map(_checksum, some)))
+            name = self.key("lexical", "copies", len(some))
+            return np.array(
+                self.once(name, lambda: self.cache("words").json(name, lambda: list(map(_checksum, some))))
+            )
+
+        return checksums(stories)[:, None] == checksums(self.cohort_stories)
 
     @cached_property
     def cohort(self) -> np.ndarray:
@@ -131,3 +137,7 @@ class Space:
         """
         order = np.random.default_rng(SEED).permutation(len(self.corpus))
         return np.sort(order[:COHORT_SIZE])
+
+
+def _checksum(story: Story) -> int:
+    return story.derive("checksum", lambda: int(key(View(story.raw(), "all").passages)[:15], 16))

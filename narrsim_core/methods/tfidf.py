@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from narrsim_core.methods.base import Scorer
 from narrsim_core.methods.lexicon import Bags, Lexicon, cosines
@@ -14,6 +15,7 @@ class Tfidf(Scorer):
 
     vocabulary = Lexicon
     acts = 1
+    knows_its_corpus = True
 
     @property
     def lexicon(self) -> Lexicon:
@@ -28,3 +30,9 @@ class Tfidf(Scorer):
 
     def scores(self, a: Bags, b: Bags) -> np.ndarray:
         return cosines(a, b)[:, 0, :, 0]
+
+    def score_strangers(self) -> np.ndarray:
+        groups = self.space.groups
+        kin = sparse.csr_array(groups[self.space.cohort, None] == groups, dtype=float)
+        strangers = self.lexicon.as_strangers(self.cohort, kin)
+        return self.scores(strangers, strangers)
