@@ -27,6 +27,8 @@ ON_REQUEST = {
     "shortlist": "scale.shortlist_loss",
     "int8": "neural.int8_cost",
     "50000": "scale.fifty_thousand",
+    "percentiles": "quality.percentiles",
+    "roles": "quality.roles",
 }
 
 

@@ -1,8 +1,16 @@
+import logging
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from narrsim_core.cli import main
+from narrsim_core.datasets.catalog import load_corpus
+from narrsim_core.datasets.demo import demo_corpus
+from narrsim_core.methods.space import Space
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -48,3 +56,45 @@ def data():
     if DATA is None or not DATA.is_dir():
         _missing("the public datasets are needed: point NARRSIM_DATA at them")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def demo():
+    """The demo corpus's space, fitted once for the whole run."""
+    return Space(demo_corpus())
+
+
+@pytest.fixture(scope="session")
+def remakes(data):
+    """The annotated remakes' space."""
+    return Space(load_corpus(data / "MovieRemakeDataset_NAACL2018"))
+
+
+@pytest.fixture
+def narrsim(monkeypatch, capsys):
+    """Runs the command line in this process, and returns its exit code, output and messages."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["narrsim", *map(str, arguments)])
+        for name in ("handlers", "propagate"):  # The command sets both.
+            monkeypatch.setattr(
+                logging.getLogger("narrsim"), name, getattr(logging.getLogger("narrsim"), name)
+            )
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def python():
+    """Runs a script in a new process, with these further environment variables, and returns its output."""
+
+    def run(script, *arguments, **env):
+        command = [sys.executable, "-c", script, *map(str, arguments)]
+        done = subprocess.run(command, env=os.environ | env, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run

@@ -111,7 +111,7 @@ class Lexicon:
         return self._bags(self._number(stories, self._numbers), acts)[0]
 
     def as_strangers(self, bags: Bags, kin: sparse.csr_array) -> Bags:
-        """Some of the corpus's `bags`, weighted as if the stories in each one's row of `kin` were not in it."""
+        """Some of the corpus's `bags`, weighted as if each one's row of `kin` were not in it."""
         weights = (bags.core + bags.rare).tocoo()
         if not weights.nnz:
             return bags

@@ -12,6 +12,7 @@ from urllib.parse import urlparse
 import pytest
 
 ROOT = Path(__file__).parents[2]
+STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port")
 BUSY = "[data-testid=stProgress], [data-testid=stSpinner], [data-testid=stSkeleton], [data-stale=true]"
 
 
@@ -23,7 +24,8 @@ def free_port():
 class Server:
     """The real app on a loopback port. Its Ollama host is a loopback port where nothing listens."""
 
-    def __init__(self, **env):
+    def __init__(self, command=STREAMLIT, folder=ROOT, **env):
+        self.command, self.folder = command, folder
         self.env = {"OLLAMA_HOST": f"127.0.0.1:{free_port()}"} | {
             name: str(value) for name, value in env.items()
         }
@@ -32,17 +34,8 @@ class Server:
     def start(self):
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
-        command = [
-            sys.executable,
-            "-m",
-            "streamlit",
-            "run",
-            "app.py",
-            f"--server.port={port}",
-            "--server.headless=true",
-        ]
         self.process = subprocess.Popen(
-            command, cwd=ROOT, env=os.environ | self.env, stdout=subprocess.DEVNULL
+            [*self.command, str(port)], cwd=self.folder, env=os.environ | self.env, stdout=subprocess.DEVNULL
         )
         for _ in range(600):
             try:
@@ -87,6 +80,32 @@ class Tab:
             self.page.wait_for_function(idle, timeout=240_000, polling=200)
         assert not self.page.locator("[data-testid=stException]").count(), "the page crashed"
         return self.page.locator("[data-testid=stMain]").inner_text()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).first.click()
+        return self.settle()
+
+    def go(self, page):
+        """Follow the sidebar's link, which keeps the session."""
+        self.page.locator("[data-testid=stSidebar]").get_by_text(page, exact=True).first.click()
+        self.page.wait_for_function("(page) => document.title.startsWith(page)", arg=page)
+        return self.settle()
+
+    def paste(self, label, text):
+        box = self.page.get_by_role("textbox", name=label)
+        box.fill(text)
+        box.press("Control+Enter")
+        return self.settle()
+
+    def upload(self, file):
+        self.page.locator("input[type=file]").first.set_input_files(file)
+        self.page.get_by_text(file.name[:6]).first.wait_for()
+        return self.settle()
+
+    def download(self, label):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=label).first.click()
+        return download.value.path()
 
     def select(self, label, option):
         box = self.page.get_by_role("combobox", name=label).first
@@ -133,10 +152,24 @@ def start_server(chromium):
     """Starts a server of the test's own, with these environment variables."""
     started = []
 
-    def start(**env):
-        started.append(Server(**env))
+    def start(*how, **env):
+        started.append(Server(*how, **env))
         return started[-1]
 
     yield start
     for running in started:
         running.stop()
+
+
+@pytest.fixture(scope="module")
+def offline(chromium, tmp_path_factory):
+    """A server with no cached model, whose model hub is a loopback port where nothing listens."""
+    folder = tmp_path_factory.mktemp("offline")
+    running = Server(
+        NARRSIM_HOME=folder,
+        HF_HOME=folder,
+        HF_HUB_CACHE=folder,
+        HF_ENDPOINT=f"http://127.0.0.1:{free_port()}",
+    )
+    yield running
+    running.stop()

@@ -1,0 +1,132 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.quality import false_alarms
+from narrsim_core.datasets.demo import demo_borrowers, demo_kinds
+from narrsim_core.errors import InputError
+from narrsim_core.evaluation.casting import casting_accuracy
+from narrsim_core.evaluation.comparison import compare_stories
+from narrsim_core.evaluation.search import search_corpus, search_finding
+from narrsim_core.evaluation.split import Design, split_queries
+from narrsim_core.exports.report import comparison_report
+from narrsim_core.methods import METHODS, RELEASED
+from narrsim_core.methods.space import Space
+from narrsim_core.stories import Corpus, Story
+from narrsim_core.text.masks import View
+
+EVERY_METHOD = [name for method in METHODS if method != RELEASED for name in (method, f"{method}:all")]
+PROSE = st.lists(
+    st.sampled_from(["Tom", "ROSE", "Mr.", "the", "runs", "'s", ".", "\n", "É", "狐", "[["])
+).map(" ".join)
+
+
+def compare(space, a, b):
+    return compare_stories(space, space.corpus.story(a), space.corpus.story(b))
+
+
+def test_each_demo_pair_gets_the_reading_that_it_was_written_for(demo):
+    pairs = {(f"{name[:-2]}-1", name): kind for name, kind in demo_kinds().items() if kind != "original"}
+    pairs |= dict.fromkeys(demo_borrowers().items(), "names-only")
+    pairs["hamlet-1", "treasure-island-1"] = "unrelated"
+    assert {pair: compare(demo, *pair).reading.kind for pair in pairs} == pairs
+
+
+def test_the_evidence_for_a_retelling(demo):
+    found = compare(demo, "hamlet-1", "hamlet-2")
+    for name, shares in found.meaning.shares.items():
+        assert sum(shares.values()) == pytest.approx(found.scores[name].score, abs=1e-9)
+    assert sum(term.weight for term in found.wording.terms) == pytest.approx(found.scores["lemma"].score)
+    assert {(n, n) for n in range(11)} <= {(match.a, match.b) for match in found.meaning.matches}
+    assert found.meaning.order.p == 1 / 1000
+    roles = {pair.a.name: pair.b.name for pair in found.meaning.casting.pairings}
+    assert (
+        roles.items() >= {"Prince Hamlet": "Daniel Varga", "Claudius": "Conrad", "Gertrude": "Miriam"}.items()
+    )
+
+
+def test_unrelated_stories_have_little_evidence_and_a_reordering_fails_the_order_test(demo):
+    meaning = compare(demo, "hamlet-1", "treasure-island-1").meaning
+    assert len(meaning.matches) <= 3
+    assert len(meaning.casting.pairings) <= 1
+    assert compare(demo, "hamlet-1", "hamlet-3").meaning.order.p > 0.05
+
+
+@settings(max_examples=60)
+@given(st.text(max_size=200) | PROSE, st.text(max_size=200) | PROSE)
+def test_any_text_gets_finite_scores_or_a_clear_error(demo, a, b):
+    try:
+        found = compare_stories(demo, Story.from_text(a), Story.from_text(b), EVERY_METHOD)
+    except InputError as error:
+        assert "is empty" in str(error) or "has no words" in str(error)
+        return
+    assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["scores"].keys() == set(EVERY_METHOD)
+    assert "is short" in " ".join(found.warnings)
+
+
+def test_a_corpus_too_small_for_percentiles_says_that_the_demo_stands_in(demo):
+    a, b = demo.corpus.stories[:2]
+    found = compare_stories(Space(Corpus("mine", (a, b))), a, b, "tfidf")
+    assert "“demo”" in found.background
+    assert "The demo corpus is the background instead" in found.warnings[0]
+
+
+def test_a_25000_word_screenplay_is_compared_to_its_last_line(demo):
+    lines = [line for story in demo.corpus.stories[3:] for line in View(story).originals]
+    speeches = [f"{('MARLOWE', 'ROSE')[n % 2]}\n{line}" for n, line in enumerate(2 * lines)]
+    ending = "The lighthouse keeper feeds the last herring to a wounded albatross."
+    a, b = (Story.from_text("\n\n".join([*speeches[::step], ending])) for step in (1, -1))
+    found = compare_stories(demo, a, b)
+    assert a.words > 25_000
+    last = found.meaning.matches[-1]
+    assert View(a).originals[last.a] == View(b).originals[last.b] == ending
+    assert found.reading.kind == "reordered"
+    assert comparison_report(demo, found).count(b"wounded albatross") >= 2
+
+
+def test_pasted_text_leaves_nothing_on_disk(demo, home):
+    def stored():
+        return {file: file.read_bytes() for file in home.rglob("*") if file.is_file()}
+
+    space, methods = Space(Corpus("some", demo.corpus.stories[:30])), ["fusion", "hybrid:all", "lens"]
+    for text in ("A cobbler meets an elf. They dance.", "A diver finds a bell. It rings."):
+        before, story = stored(), Story.from_text(text)
+        comparison_report(space, compare_stories(space, story, space.corpus.stories[0], methods))
+        search_corpus(space, story)
+    assert before
+    assert stored() == before
+
+
+@pytest.mark.parametrize("method", ["fusion:all", "lemma:all"])
+def test_search_finds_the_relatives_with_compares_scores(demo, method):
+    story = demo.corpus.story("hamlet-1")
+    found = search_corpus(demo, story, method, 2)
+    assert {hit.id for hit in found.hits} == {"hamlet-2", "hamlet-3"}
+    hit = found.hits[0]
+    assert hit.passage in demo.corpus.story(hit.id).text
+    assert hit.query_passage in story.text
+    pair = compare_stories(demo, story, demo.corpus.story(hit.id), method).scores[method]
+    assert (hit.score, hit.percentile) == pytest.approx((pair.score, pair.percentile), abs=1e-4)
+    assert "a clear match" in search_finding(found)
+
+
+def test_a_search_for_a_story_with_no_relative_says_that_its_hit_may_be_chance(demo):
+    space = Space(
+        Corpus("rest", tuple(story for story in demo.corpus.stories if story.family != "moby-dick"))
+    )
+    found = search_corpus(space, Story.from_text(demo.corpus.story("moby-dick-1").text))
+    assert "by chance" in search_finding(found)
+
+
+def test_one_in_a_hundred_held_out_pairs_passes_the_99th_percentile(remakes):
+    shares = false_alarms(remakes.raw.corpus, ["fusion", "fusion:all", "tfidf", "lemma:all"], fold=0)
+    assert shares == pytest.approx(np.full((2, 4), 0.01), abs=0.007)
+
+
+def test_roles_beat_pairing_by_mention_count(remakes):
+    found = casting_accuracy(remakes, split_queries(remakes.corpus, Design()).test)
+    assert found.characters > 200
+    assert found.gain_ci[0] > 0
