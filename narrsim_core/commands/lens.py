@@ -208,9 +208,10 @@ def _parse(pairs: list[str] | None, form: str = "{}") -> dict[str, Any]:
 def _show(saved: "Saved", as_json: bool) -> None:
     from narrsim_core.exports.tables import to_text
 
+    options.warn(saved.warnings)
     if as_json:
         card = saved.card.model_dump(exclude={"seen"})
         options.print_json({"checkpoint": str(saved.path), "card": card, "curve": saved.curve})
         return
-    typer.echo(to_text([{name: f"{value:.4g}" for name, value in point.items()} for point in saved.curve]))
+    typer.echo(to_text(saved.rows()))
     typer.echo(f"\nSaved {saved.path}")

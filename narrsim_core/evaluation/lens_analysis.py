@@ -70,8 +70,8 @@ class Analysis:
             return ""
         verdict = _verdict("training", start.change, helps=start.change.difference < 0)
         return (
-            f"The network's frozen start, with no trained layers, gives {start.accuracy:.2%}, a change of "
-            f"{estimate(start.change)}: {verdict}."
+            f"Without its trained layers the graph vector is a fixed summary of the nodes, and LENS scores "
+            f"{start.accuracy:.2%}, a change of {estimate(start.change)}: {verdict}."
         )
 
     @property

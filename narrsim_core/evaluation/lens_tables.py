@@ -38,9 +38,9 @@ def accuracy_rows(report: TripleReport) -> Rows:
             "Method": name,
             "Correct": result.correct,
             "Triples": result.triples,
-            "Ties": int((report.margins[name] == 0).sum()),
             "Accuracy": _percent(result.accuracy),
             "95% interval": result.accuracy_ci and " to ".join(f"{end:.1%}" for end in result.accuracy_ci),
+            "Ties": int((report.margins[name] == 0).sum()),
         }
         for name, result in report.results.items()
     ]

@@ -28,7 +28,7 @@ from narrsim_core.text.language import caution, language
 
 DEFAULT_METHODS = ("lens", "lens-graph", "lens-text", "tfidf")
 CHOSEN_ON_TEST = (
-    "These are SemEval test triples. The shipped model was chosen on them, and 10 finished models have "
+    "These are SemEval test triples. The shipped model was chosen on them, and 11 finished models have "
     "been scored on them, so its figures here are a little optimistic."
 )
 

@@ -91,6 +91,7 @@ class Examples:
         families = self.families()[self.index]
         names = np.random.default_rng(seed).permutation(np.unique(families[:, 0]))
         held = np.isin(families, names[: max(1, round(share * len(names)))])
-        if held.any(axis=1).all():
+        untouched = np.flatnonzero(~held.any(axis=1))
+        if not len(untouched):
             raise InputError("These triples are too few, or too interlinked, to hold some out. Add more.")
-        return self.rows(~held.any(axis=1)), self.rows(held[:, 0])
+        return self.rows(untouched), self.rows(held[:, 0])

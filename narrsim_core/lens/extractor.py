@@ -36,7 +36,7 @@ class Extractor(ABC):
         names = [key(identity, story.digest) for story in stories]
         found = {name: _decode(value) for name, value in cache.get_many(names).items()}
         for story in stories:
-            found |= story.derive("graphs", dict)
+            found |= _kept(story)
         missing = [
             (name, story)
             for name, story in dict(zip(names, stories, strict=True)).items()
@@ -49,11 +49,15 @@ class Extractor(ABC):
             for (name, story), graph in zip(part, fresh, strict=True):
                 found[name] = graph
                 if story.private:
-                    story.derive("graphs", dict)[name] = graph
+                    _kept(story)[name] = graph
                 else:
                     public[name] = json.dumps(asdict(graph)).encode()
             cache.put_many(public)
         return [found[name] for name in names]
+
+
+def _kept(story: Story) -> dict[str, NarrativeGraph]:
+    return story.derive("graphs", dict)
 
 
 def _decode(value: bytes) -> NarrativeGraph:

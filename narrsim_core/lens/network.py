@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Collection, Sequence
+from typing import cast
 
 import numpy as np
 import torch
@@ -108,7 +109,7 @@ class Network(nn.Module):
         """For each edge type, the Frobenius norm of its message weights over all layers."""
         squares = dict.fromkeys(self.edge_types, 0.0)
         for layer in self.layers:
-            for (_, name, _), conv in layer.convs.items():
+            for (_, name, _), conv in cast(HeteroConv, layer).convs.items():
                 squares[name] += float(conv.lin_l.weight.detach().square().sum())
         return {name: square**0.5 for name, square in squares.items()}
 

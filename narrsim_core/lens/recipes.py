@@ -90,6 +90,9 @@ class Adaptation(_Settings):
     seed: int = Field(SEED, ge=0, lt=2**63)
 
 
+# The gap between unit vectors of 2048 dimensions is about 1e-9, so the published weight has no effect.
+STRONG_CORAL_WEIGHT = 1e9
+
 PRESETS = {
     "default": Recipe(
         width=64,

@@ -11,7 +11,7 @@ from narrsim_core.lens.checkpoint import SUFFIX, check_new_name, open_checkpoint
 from narrsim_core.lens.examples import Examples, fingerprint, refuse_test_triples
 from narrsim_core.lens.extraction import get_extractor
 from narrsim_core.lens.inventory import entry_vectors
-from narrsim_core.lens.recipes import GRID, Adaptation, Card, Recipe
+from narrsim_core.lens.recipes import GRID, STRONG_CORAL_WEIGHT, Adaptation, Card, Recipe
 from narrsim_core.progress import report
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 from narrsim_core.stories import Triple
@@ -34,6 +34,21 @@ class Saved:
     path: Path
     card: Card
     curve: tuple[dict[str, float], ...]
+
+    @property
+    def warnings(self) -> list[str]:
+        """A caution if CORAL did not do what it is for."""
+        gaps = [point["covariance gap"] for point in self.curve if "covariance gap" in point]
+        if not gaps or gaps[-1] < gaps[0]:
+            return []
+        return [
+            f"The covariance gap did not narrow: at about {gaps[0]:.0e}, it needs a large weight to count "
+            f"beside the triplet loss. Try coral_weight={STRONG_CORAL_WEIGHT:g}, or more epochs."
+        ]
+
+    def rows(self) -> list[dict[str, object]]:
+        """The curve as a table."""
+        return [{name: f"{value:.4g}" for name, value in point.items()} for point in self.curve]
 
 
 def train_checkpoint(

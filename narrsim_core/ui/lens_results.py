@@ -48,8 +48,8 @@ def show_diagnostics(analysis: Analysis) -> None:
         "channel's score for A less its score for B; the larger one *leads* the decision. If one component "
         "holds most of the graph variance, the network gives all stories nearly the same vector. Weight "
         "norms grow with a network's width, so compare them only within a column. A frozen start keeps "
-        "the graph vector clear of a local encoder's dimensions, so right angles and a cross term of zero "
-        "are then there by design."
+        "the graph vector clear of the default encoder's dimensions, so right angles and a cross term "
+        "of zero are then there by design."
     )
     st.subheader("The checkpoint", anchor=False)
     table(lens_tables.card_rows(analysis.card), "lens_card", wrap=True)

@@ -24,8 +24,8 @@ def show_split(explained: ExplainedPair) -> None:
         "LENS averages a story's graph vector and its text vector, so a pair's score has three terms. "
         "**Graph** compares the two graphs and **text** the two texts, each from −0.25 to 0.25. **Cross** "
         "compares each story's graph with the other's text; the shipped checkpoint keeps the two at right "
-        "angles, so it is zero with a local encoder. A term tells you something only as far as it exceeds "
-        "its usual value. The **cosine** is the total, rescaled so that a story scores 1 with itself."
+        "angles, so it is zero with the default encoder. A term tells you something only as far as it "
+        "exceeds its usual value. The **cosine** is the total, rescaled so that a story scores 1 with itself."
     )
     rows = explained.rows()
     table(rows, "lens_split", column_config=decimals(3, *list(rows[0])[1:]))

@@ -9,14 +9,14 @@ from narrsim_core.datasets import catalog
 from narrsim_core.evaluation.lens_tables import card_rows
 from narrsim_core.figures.lens_charts import curve_chart
 from narrsim_core.lens.checkpoint import check_new_name, checkpoint_names
-from narrsim_core.lens.recipes import PRESETS, Adaptation
+from narrsim_core.lens.recipes import PRESETS, STRONG_CORAL_WEIGHT, Adaptation
 from narrsim_core.lens.workflows import ADAPTATIONS, Saved, TripleSet, adapt_checkpoint, train_checkpoint
 from narrsim_core.settings import Settings
 from narrsim_core.store.jobs import Job
 from narrsim_core.ui.display import chart, table
 from narrsim_core.ui.jobs import background, shared_jobs
 from narrsim_core.ui.state import publish
-from narrsim_core.ui.text import finding
+from narrsim_core.ui.text import finding, warnings
 
 _TASKS = {"train": "Train"} | ADAPTATIONS
 _ABOUT = {
@@ -64,9 +64,16 @@ def _form(task: str, settings: Settings) -> Callable[[str], Saved]:
     source, adaptation = None, Adaptation()
     if task == "coral":
         source = middle.selectbox("Labelled source triples", names, len(names) - 1)
-        adaptation = adaptation.changed(
-            coral_epochs=right.number_input("Epochs", 1, 200, adaptation.coral_epochs)
+        epochs = right.number_input("Epochs", 1, 200, adaptation.coral_epochs)
+        weights = {STRONG_CORAL_WEIGHT: "large enough to act", adaptation.coral_weight: "as published"}
+        weight = st.radio(
+            "Weight of the covariance gap",
+            list(weights),
+            format_func=lambda value: f"{value:g}, {weights[value]}",
+            horizontal=True,
+            help="The gap is about a billionth of the triplet loss, so the published weight has no effect.",
         )
+        adaptation = adaptation.changed(coral_epochs=epochs, coral_weight=weight)
     else:
         confidence = middle.number_input("Least margin to take a triple", 0.0, 2.0, adaptation.confidence)
         rounds = right.number_input("Rounds", 1, 50, adaptation.rounds)
@@ -83,8 +90,9 @@ def _open(name: str) -> TripleSet:
 def _follow(key: tuple[str, str], name: str, work: Callable[[], Saved]) -> None:
     if saved := background("Training", key, work, live=_live):
         finding(f"Saved the checkpoint “{name}”. Choose it under LENS in the sidebar to evaluate it.")
+        warnings(saved.warnings)
         chart(curve_chart(saved.curve), "lens_curve")
-        table([{name: float(f"{v:.4g}") for name, v in point.items()} for point in saved.curve], "lens_curve")
+        table(saved.rows(), "lens_curve")
         table(card_rows(saved.card), "lens_new_card", wrap=True)
 
 

@@ -12,7 +12,7 @@ from narrsim_core.lens.batch import Batch
 from narrsim_core.lens.checkpoint import checkpoint_names, open_checkpoint
 from narrsim_core.lens.examples import Examples
 from narrsim_core.lens.network import Network
-from narrsim_core.lens.recipes import Adaptation, preset
+from narrsim_core.lens.recipes import STRONG_CORAL_WEIGHT, Adaptation, preset
 from narrsim_core.lens.training import measure, train, triplet_loss
 from narrsim_core.lens.workflows import TripleSet, adapt_checkpoint, train_checkpoint, tune_checkpoint
 from narrsim_core.progress import Cancelled, listening
@@ -91,6 +91,15 @@ def test_coral_narrows_the_covariance_gap(make_examples):
     )
     assert with_coral[-1]["covariance gap"] < 0.6 * with_coral[0]["covariance gap"]
     assert with_coral[-1]["covariance gap"] < 0.6 * without[-1]["covariance gap"]
+
+
+@pytest.mark.parametrize(("weight", "narrows"), [(STRONG_CORAL_WEIGHT, True), (0.3, False)])
+def test_on_the_shipped_network_coral_needs_a_large_weight_and_says_so(triples, tmp_path, weight, narrows):
+    target, source = TripleSet("target", triples[:18]), TripleSet("source", triples[-18:])
+    settings = Adaptation(coral_weight=weight, coral_epochs=3)
+    saved = adapt_checkpoint("coral", target, source, Settings(), settings, str(tmp_path / "c.safetensors"))
+    assert (saved.curve[-1]["covariance gap"] < saved.curve[0]["covariance gap"]) == narrows
+    assert bool(saved.warnings) != narrows
 
 
 class Sealed:
