@@ -72,7 +72,7 @@ def shortlist_loss(inputs: Inputs) -> list[Timing | str]:
         scorer, right = space.scorer(method), np.zeros(2, int)
         for part in blocks(len(asked), len(space.corpus)):
             queries = scorer.index[asked[part]]
-            both = (scorer.candidates(queries), scorer.scores(queries, scorer.index))
+            both = (scorer.candidates(queries), scorer.scores(queries, scorer.index) - scorer.handicap)
             right += [(locate(scores, asked[part], space.groups)[:, 0] == 1).sum() for scores in both]
         lines.append(
             f"{method}: {right[0]} of {len(asked)} with {shortlist.SHORTLIST} shortlisted, "

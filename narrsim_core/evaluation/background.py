@@ -21,8 +21,8 @@ _OUT_OF_RANGE = 2.0  # Times longer or shorter than the background's pairs.
 class Background:
     """Unrelated pairs of `space`'s cohort, as rows and columns of a scorer's `cohort_scores`.
 
-    A story's relatives change its hubness and the weights of its words. So the background's pairs
-    are scored as `strangers` to the corpus to the degree that the pair being judged is: 0, ½ or 1.
+    A story's relatives change the weights of its words. So the background's pairs are scored
+    as `strangers` to the corpus to the degree that the pair being judged is: 0, ½ or 1.
     """
 
     space: Space

@@ -27,7 +27,8 @@ _MOST_PLACES = 20  # A word in more of the query's sentences than this points to
 class Hit:
     """`passage` is the hit's sentence nearest to any of the query's, and `query_passage` that one.
 
-    `percentile` is among the corpus's unrelated pairs; a tiny corpus has too few to give one.
+    `score` ranks the hits, and includes any hubness correction. `percentile` is the pair's own, among
+    the corpus's unrelated pairs; a tiny corpus has too few to give one.
     """
 
     id: str
@@ -77,7 +78,11 @@ def search_corpus(space: Space, story: Story, method: str = DEFAULT_METHOD, top:
     for place, (mine, theirs) in zip(places, best(space, spec, story, places), strict=True):
         hit = corpus.stories[place]
         score = float(scores[place])
-        scale = background(space, story, hit).percentile(scorer, score) if is_scale else None
+        scale = (
+            background(space, story, hit).percentile(scorer, score + scorer.handicap[place])
+            if is_scale
+            else None
+        )
         hits.append(
             Hit(hit.id, hit.title, score, scale, hit.family, View(hit).originals[theirs], asked[mine])
         )
@@ -101,7 +106,7 @@ def _chance(space: Space, scorer: Scorer, story: Story, score: float) -> float:
     """Measured on the cohort; a larger corpus has that many more tries."""
     own = scorer.cohort_scores
     scores = (own + scorer.stranger_scores) / 2 if is_stranger(space, story) else own
-    best = np.where(space.unrelated, scores, -np.inf).max(axis=1)
+    best = np.where(space.unrelated, scores - scorer.handicap[space.cohort], -np.inf).max(axis=1)
     return float(1 - np.mean(best < score - 1e-9) ** (len(space.corpus) / len(space.cohort)))
 
 

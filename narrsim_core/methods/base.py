@@ -26,8 +26,6 @@ _PAIRS_PER_BLOCK = 200_000
 class Scorer(ABC):
     """One method under one mask, fitted (without labels) on the corpus of `space`."""
 
-    knows_its_corpus = False  # Whether a story's features depend on its relatives being in the corpus.
-
     def __init__(self, space: Space, mask: str) -> None:
         self.space = space
         self.mask = mask
@@ -53,12 +51,17 @@ class Scorer(ABC):
         return None
 
     def candidates(self, a: Features) -> np.ndarray:
-        """Scores of `a` against the whole corpus. A costly method may put a shortlist first."""
+        """What the corpus is ranked by for `a`: scores less `handicap`, perhaps for a shortlist only."""
         return self.scores(a, self.index)
 
-    def build(self) -> tuple[Features, np.ndarray, np.ndarray]:
+    @property
+    def handicap(self) -> np.ndarray:
+        """What each story of the corpus loses as a candidate."""
+        return np.zeros(len(self.space.corpus))
+
+    def build(self) -> tuple[Features, ...]:
         """Do all the work on the corpus now, so that a first query is quick."""
-        return self.index, self.cohort_scores, self.stranger_scores
+        return self.index, self.handicap, self.cohort_scores, self.stranger_scores
 
     @property
     def index(self) -> Features:

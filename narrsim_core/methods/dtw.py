@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from narrsim_core.encoders.base import unit
-from narrsim_core.methods.sentences import Ragged, SentenceScorer
+from narrsim_core.methods.sentences import Ragged
 from narrsim_core.methods.shortlist import Shortlisted
 from narrsim_core.stories import Story
 
@@ -39,13 +39,13 @@ def align(cosines: np.ndarray) -> np.ndarray:
     return GAMMA * np.log(above[-1]) / (rows + columns)
 
 
-class Alignment(SentenceScorer):
+class Dtw(Shortlisted):
     """The soft monotonic alignment of two stories' `EVENTS` stretches."""
 
-    def describe(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
+    def detail(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
         return np.array([unit(pooling(len(rows)) @ rows) for rows in sentences.parts()])
 
-    def scores(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def compare(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         cosines = a.reshape(-1, a.shape[2]) @ b.reshape(-1, b.shape[2]).T
         return self.aligned(cosines.reshape(len(a), EVENTS, len(b), EVENTS).transpose(1, 3, 0, 2).copy())
 
@@ -54,7 +54,7 @@ class Alignment(SentenceScorer):
         return align(cosines)
 
 
-class ShuffledAlignment(Alignment):
+class DtwOrderless(Dtw):
     """The mean alignment over `EVENTS` orders, in which each event takes each place once.
 
     The orders are the rows of a Williams square, so each event also follows each other one once.
@@ -66,15 +66,3 @@ class ShuffledAlignment(Alignment):
         zigzag = np.where(steps % 2, (steps + 1) // 2, -(steps // 2))
         orders = (zigzag + steps[:, None]) % EVENTS
         return np.mean([align(cosines.take(order, axis)) for order in orders for axis in (0, 1)], axis=0)
-
-
-class Dtw(Shortlisted):
-    """`Alignment`, corrected for hubness."""
-
-    uncorrected = Alignment
-
-
-class DtwOrderless(Shortlisted):
-    """`ShuffledAlignment`, corrected for hubness."""
-
-    uncorrected = ShuffledAlignment

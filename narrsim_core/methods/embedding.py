@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from narrsim_core.encoders.base import unit
-from narrsim_core.methods.hubness import Corrected
 from narrsim_core.methods.sentences import Ragged, SentenceScorer
 from narrsim_core.stories import Story
 
 
-class MeanVector(SentenceScorer):
+class Embedding(SentenceScorer):
     """The cosine of the means of two stories' sentence vectors."""
 
     def describe(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
@@ -19,11 +18,5 @@ class MeanVector(SentenceScorer):
     def scores(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return a @ b.T
 
-
-class Embedding(Corrected):
-    """`MeanVector`, corrected for hubness."""
-
-    uncorrected = MeanVector
-
     def vectors(self, stories: Sequence[Story]) -> np.ndarray:
-        return self.inner.features(stories)
+        return self.features(stories)

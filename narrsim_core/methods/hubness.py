@@ -1,80 +1,64 @@
-"""Hubness correction: some stories resemble everything, and would be the top hit too often."""
+"""Hubness correction: some stories resemble everything, and would be the top hit too often.
 
-from collections.abc import Sequence
+It applies to rankings only. A pair's own score must not fall because the corpus holds its relatives.
+"""
 
 import numpy as np
 
-from narrsim_core.methods.base import Bundle, Scorer, remembered
+from narrsim_core.methods.base import Features, Scorer
 from narrsim_core.store.cache import Arrays
-from narrsim_core.stories import Story
 
 NEIGHBOURS = 5
+_ROUNDS = 2
 _FEWEST = 21  # With fewer stories, a hub cannot be told from a relative.
+_QUIET, _HEADROOM = 0.1, 2.0
 
 
-def hubness(scores: np.ndarray, excluded: np.ndarray) -> np.ndarray:
-    """Each row's mean score with its `NEIGHBOURS` nearest columns that are not `excluded`.
+def handicaps(scores: np.ndarray, copies: np.ndarray, cohort: np.ndarray) -> np.ndarray:
+    """What each story's scores lose in a ranking, from its row of `scores` against the stories at `cohort`.
 
-    `scores` may be a stack of channels. Their sum then decides who is near, and each gets its own mean.
+    A round of CSLS (Conneau and others, 2018) takes half the mean score with the `NEIGHBOURS` nearest
+    from both sides of every pair. So that near-duplicates are not buried, no handicap exceeds that of a
+    quiet story, at the lowest tenth, by more than two of its standard deviations. The median is zero.
     """
-    if scores.shape[-1] < _FEWEST:
-        return np.zeros(scores.shape[:-1])
-    total = np.where(excluded, -np.inf, scores.reshape(-1, *excluded.shape).sum(axis=0))
-    nearest = np.argpartition(total, -NEIGHBOURS, axis=1)[:, -NEIGHBOURS:]
-    return scores[..., np.arange(len(total))[:, None], nearest].mean(axis=-1, dtype=float)
-
-
-def corrected(scores: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """`scores` less the mean of the hubness `a` of each row and the hubness `b` of each column."""
-    return scores - (a[..., :, None] + b[..., None, :]) / 2
+    found = np.zeros(len(scores), np.float32)
+    if len(cohort) < _FEWEST:
+        return found
+    others = np.where(copies, scores.min(axis=1, keepdims=True), scores)
+    for _ in range(_ROUNDS):
+        nearest = np.partition(others - found[cohort], -NEIGHBOURS)[:, -NEIGHBOURS:]
+        found = (found + nearest.mean(axis=1)) / 2
+    ceiling = np.quantile(found, _QUIET) + _HEADROOM * np.quantile(others.std(axis=1), _QUIET)
+    found = np.minimum(found, ceiling)
+    return found - np.median(found)
 
 
 class Corrected(Scorer):
-    """s(a, b) − (r(a) + r(b)) / 2, where r is a story's `hubness` in the cohort.
-
-    This is half of CSLS (Conneau and others, 2018). `uncorrected` gives s. A story's features are
-    those for s, its r, and its s with each story of the cohort.
-    """
-
-    uncorrected: type[Scorer]
+    """A method whose candidates are ranked by their score less their `handicaps`."""
 
     @property
-    def inner(self) -> Scorer:
-        """The scorer being corrected."""
-        return self.space.fitted(self.uncorrected, self.mask)
+    def table(self) -> np.ndarray:
+        """The whole corpus's scores against the cohort."""
+        return self.once("table", self.build_table)
 
-    def features(self, stories: Sequence[Story]) -> Bundle:
-        def make() -> Bundle:
-            features = self.inner.features(stories)
-            return Bundle(features, *self._measure(stories, features).values())
+    def build_table(self) -> np.ndarray:
+        """Compute `table`, or read it from the cache."""
 
-        return remembered(stories, (self.space.token, type(self), self.mask), make)
+        def score() -> Arrays:
+            return {"scores": self.against_cohort(self.index, len(self.space.corpus)).astype(np.float32)}
 
-    def build_index(self) -> Bundle:
-        key = self.space.key("neural", "hubness", type(self).__name__, self.mask)
-        index, stories = self.inner.index, self.space.corpus.stories
-        fit = self.space.cache("features").arrays(key, lambda: self._measure(stories, index))
-        return Bundle(index, fit["hubness"], fit["scores"])
+        key = self.space.key("neural", "table", type(self).__name__, self.mask)
+        return self.space.cache("features").arrays(key, score)["scores"]
 
-    def scores(self, a: Bundle, b: Bundle) -> np.ndarray:
-        return corrected(self.inner.scores(a.parts[0], b.parts[0]), a.parts[1], b.parts[1])
+    @property
+    def handicap(self) -> np.ndarray:
+        space = self.space
+        return self.once(
+            "handicap", lambda: handicaps(self.table, space.copies(space.corpus.stories), space.cohort)
+        )
 
-    def with_cohort(self, a: Bundle, rows: np.ndarray) -> np.ndarray:
-        """`scores(a[rows], cohort)`, from what the features hold."""
-        return corrected(a.parts[2][rows], a.parts[1][rows], self.index.parts[1][self.space.cohort])
-
-    def backends(self) -> dict[str, str]:
-        return self.inner.backends()
+    def candidates(self, a: Features) -> np.ndarray:
+        return self.scores(a, self.index) - self.handicap
 
     def score_cohort(self) -> np.ndarray:
-        return self.with_cohort(self.index, self.space.cohort)
-
-    def score_strangers(self) -> np.ndarray:
-        own = self.index.parts[2][self.space.cohort]
-        strangers = self.inner.stranger_scores if self.inner.knows_its_corpus else own
-        pull = hubness((own + strangers) / 2, ~self.space.unrelated)
-        return corrected(strangers, pull, pull)
-
-    def _measure(self, stories: Sequence[Story], features: object) -> Arrays:
-        scores = self.inner.against_cohort(features, len(stories)).astype(np.float32)
-        return {"hubness": hubness(scores, self.space.copies(stories)), "scores": scores}
+        return self.table[self.space.cohort]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from narrsim_core.encoders.base import unit
-from narrsim_core.methods.sentences import Ragged, SentenceScorer
+from narrsim_core.methods.sentences import Ragged
 from narrsim_core.methods.shortlist import Shortlisted
 from narrsim_core.stories import Story
 
@@ -13,16 +13,16 @@ CONTEXT = 0.4  # Two tellers seldom end their sentences in the same places.
 _CELLS_PER_BLOCK = 4_000_000
 
 
-class BestMatches(SentenceScorer):
+class Passages(Shortlisted):
     """Each sentence's best cosine in the other story, averaged, both ways.
 
     A sentence is read with `CONTEXT` of each of its neighbours.
     """
 
-    def describe(self, stories: Sequence[Story], sentences: Ragged) -> Ragged:
+    def detail(self, stories: Sequence[Story], sentences: Ragged) -> Ragged:
         return Ragged.from_parts([_in_context(rows) for rows in sentences.parts()])
 
-    def scores(self, a: Ragged, b: Ragged) -> np.ndarray:
+    def compare(self, a: Ragged, b: Ragged) -> np.ndarray:
         owners = np.repeat(np.arange(len(a)), np.diff(a.starts))
         forward = np.zeros((len(a), len(b)))
         backward = np.full((len(a), len(b.rows)), -1, np.float32)
@@ -36,12 +36,6 @@ class BestMatches(SentenceScorer):
                 np.maximum(backward[owner], cosines[rows].max(axis=0), out=backward[owner])
         back = np.add.reduceat(backward, b.starts[:-1], axis=1) / np.diff(b.starts)
         return (forward / np.diff(a.starts)[:, None] + back) / 2
-
-
-class Passages(Shortlisted):
-    """`BestMatches`, corrected for hubness."""
-
-    uncorrected = BestMatches
 
 
 def _in_context(rows: np.ndarray) -> np.ndarray:

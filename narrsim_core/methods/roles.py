@@ -10,8 +10,9 @@ from itertools import islice, takewhile
 import numpy as np
 
 from narrsim_core.encoders.base import unit
+from narrsim_core.methods.base import Bundle
 from narrsim_core.methods.dtw import pooling
-from narrsim_core.methods.sentences import Ragged, SentenceScorer
+from narrsim_core.methods.sentences import Ragged
 from narrsim_core.methods.shortlist import Shortlisted
 from narrsim_core.progress import track
 from narrsim_core.store.cache import Arrays
@@ -86,10 +87,10 @@ def likeness(a: Cast, b: Cast) -> np.ndarray:
     return a.vectors @ b.vectors.T - _PROMINENCE * np.abs(np.sqrt(a.shares)[:, None] - np.sqrt(b.shares))
 
 
-class LeadRoles(SentenceScorer):
+class Roles(Shortlisted):
     """The cosines of the leads' roles, paired best first, each weighted by the pair's prominence."""
 
-    def describe(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
+    def detail(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
         leads = []
         for place, story in enumerate(track(stories, "Finding characters")):
             cast = read_cast(story, sentences.part(place))
@@ -97,15 +98,14 @@ class LeadRoles(SentenceScorer):
             leads.append(np.pad(weighted, ((0, LEADS - len(weighted)), (0, 0))))
         return np.array(leads, np.float32)
 
-    def build_index(self) -> np.ndarray:
+    def build_index(self) -> Bundle:
         def build() -> Arrays:
-            return {"leads": self.describe(self.space.corpus.stories, self.sentences.corpus)}
+            return {"leads": self.detail(self.space.corpus.stories, self.sentences.corpus)}
 
-        return self.space.cache("features").arrays(self.space.key("neural", "roles", self.mask), build)[
-            "leads"
-        ]
+        stored = self.space.cache("features").arrays(self.space.key("neural", "roles", self.mask), build)
+        return Bundle(stored["leads"], self.rough.index)
 
-    def scores(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def compare(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         products = a.reshape(-1, a.shape[2]) @ b.reshape(-1, b.shape[2]).T
         left = np.maximum(
             products.reshape(len(a), LEADS, len(b), LEADS).swapaxes(1, 2).reshape(-1, LEADS, LEADS), 0
@@ -116,9 +116,3 @@ class LeadRoles(SentenceScorer):
             total += left[pairs, mine, theirs]
             left[pairs, mine] = left[pairs, :, theirs] = 0
         return total.reshape(len(a), len(b))
-
-
-class Roles(Shortlisted):
-    """`LeadRoles`, corrected for hubness."""
-
-    uncorrected = LeadRoles

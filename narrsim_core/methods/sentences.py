@@ -11,7 +11,8 @@ import numpy as np
 from narrsim_core.encoders import get_encoder
 from narrsim_core.encoders.base import unit
 from narrsim_core.encoders.vectors import sentence_vectors
-from narrsim_core.methods.base import Features, Scorer, remembered
+from narrsim_core.methods.base import Features, remembered
+from narrsim_core.methods.hubness import Corrected
 from narrsim_core.methods.space import Space
 from narrsim_core.store.cache import Arrays
 from narrsim_core.stories import Story
@@ -82,7 +83,7 @@ def _whitened(vectors: Sequence[np.ndarray], fit: Arrays) -> Ragged:
     return Ragged.from_parts([unit((rows - fit["centre"]) @ fit["matrix"]) for rows in vectors])
 
 
-class SentenceScorer(Scorer):
+class SentenceScorer(Corrected):
     """A method whose features are made from a story's sentence vectors."""
 
     @property
@@ -95,7 +96,8 @@ class SentenceScorer(Scorer):
         """The features of `stories`, given their sentence vectors."""
 
     def features(self, stories: Sequence[Story]) -> Features:
-        return self.describe(stories, self.sentences.of(stories))
+        key = (self.space.token, type(self), self.mask)
+        return remembered(stories, key, lambda: self.describe(stories, self.sentences.of(stories)))
 
     def build_index(self) -> Features:
         return self.describe(self.space.corpus.stories, self.sentences.corpus)

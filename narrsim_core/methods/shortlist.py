@@ -1,12 +1,13 @@
 """Shortlist, then rerank: a costly method never scores every pair of a large corpus."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from narrsim_core.methods.base import Bundle
+from narrsim_core.methods.base import Bundle, Features
 from narrsim_core.methods.embedding import Embedding
-from narrsim_core.methods.hubness import Corrected
+from narrsim_core.methods.sentences import Ragged, SentenceScorer
 from narrsim_core.stories import Story
 
 SCORE_ALL_UP_TO = 1000
@@ -24,23 +25,32 @@ def rerank(rough: np.ndarray, exact: Callable[[np.ndarray, np.ndarray], np.ndarr
     return result
 
 
-class Shortlisted(Corrected):
-    """A corrected method that leaves it to `embedding` to draw up its shortlist."""
+class Shortlisted(SentenceScorer):
+    """A costly method that leaves it to `embedding` to draw up its shortlist."""
+
+    @abstractmethod
+    def detail(self, stories: Sequence[Story], sentences: Ragged) -> Features:
+        """The method's own features."""
+
+    @abstractmethod
+    def compare(self, a: Features, b: Features) -> np.ndarray:
+        """Scores from those features."""
 
     @property
     def rough(self) -> Embedding:
         """The quick scorer."""
         return self.space.fitted(Embedding, self.mask)
 
-    def features(self, stories: Sequence[Story]) -> Bundle:
-        return Bundle(*super().features(stories).parts, self.rough.features(stories))
+    def describe(self, stories: Sequence[Story], sentences: Ragged) -> Bundle:
+        return Bundle(self.detail(stories, sentences), self.rough.describe(stories, sentences))
 
-    def build_index(self) -> Bundle:
-        return Bundle(*super().build_index().parts, self.rough.index)
+    def scores(self, a: Bundle, b: Bundle) -> np.ndarray:
+        return self.compare(a.parts[0], b.parts[0])
 
     def candidates(self, a: Bundle) -> np.ndarray:
         if len(self.space.corpus) <= SCORE_ALL_UP_TO:
             return super().candidates(a)
         return rerank(
-            self.rough.candidates(a.parts[-1]), lambda row, places: self.scores(a[row], self.index[places])
+            self.rough.candidates(a.parts[1]),
+            lambda row, places: self.scores(a[row], self.index[places]) - self.handicap[places],
         )

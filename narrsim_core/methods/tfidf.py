@@ -15,7 +15,6 @@ class Tfidf(Scorer):
 
     vocabulary = Lexicon
     acts = 1
-    knows_its_corpus = True
 
     @property
     def lexicon(self) -> Lexicon:

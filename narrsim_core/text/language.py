@@ -32,7 +32,7 @@ def _guess(text: str) -> str:
 def caution(story: Story) -> str | None:
     """How a story that is not in English is treated, worded to follow its title."""
     code = language(story)
-    advice = "Lemmas, stop words and the default encoder are English; choose the multilingual encoder."
+    advice = "Lemmas and stop words are English, and only a multilingual encoder reads it well."
     if code == NON_LATIN:
         return f"is not in the Latin script. The mask finds names only by their capitals. {advice}"
     if code == "de":

@@ -53,7 +53,7 @@ def fetch_button(name: str, label: str) -> None:
         label, key=f"fetch:{name}", icon=":material/cloud_download:"
     )
     literal(fetch.DOWNLOADS[name].about, "small")
-    if asked and background("Fetching", key, lambda: fetch.fetch(name)):
+    if asked and background("Fetching", key, lambda: fetch.fetch(name)) is not None:
         if not _is_here(name):  # Removed since that job ended.
             shared_jobs().forget(key)
         st.rerun()

@@ -163,13 +163,8 @@ def start_server(chromium):
 
 @pytest.fixture(scope="module")
 def offline(chromium, tmp_path_factory):
-    """A server with no cached model, whose model hub is a loopback port where nothing listens."""
+    """A server that has no cached model, and cannot download one."""
     folder = tmp_path_factory.mktemp("offline")
-    running = Server(
-        NARRSIM_HOME=folder,
-        HF_HOME=folder,
-        HF_HUB_CACHE=folder,
-        HF_ENDPOINT=f"http://127.0.0.1:{free_port()}",
-    )
+    running = Server(NARRSIM_HOME=folder, HF_HOME=folder, HF_HUB_CACHE=folder, HF_HUB_OFFLINE=1)
     yield running
     running.stop()

@@ -1,4 +1,4 @@
-"""Checks an installed copy. Not part of `make test`: .ci/wheel runs it, with NARRSIM_INSTALLED as its venv."""
+"""Checks an installed copy. Only .ci/wheel runs it, with NARRSIM_INSTALLED as its venv."""
 
 import json
 import os

@@ -122,8 +122,11 @@ def test_markup_in_titles_and_stories_stays_text_on_every_page(start_server, tab
         "Search",
         "Name mask",
         "Cases",
-        "LENS graph",
     }
+    tab.go("LENS graph")
+    tab.page.get_by_text("Every node, and the text").click()
+    tab.settle()
+    assert HOSTILE in texts()
     tab.go("Search")
     tab.page.locator(".scatterlayer .point").nth(4).hover(force=True)
     assert "<img src=" in tab.page.locator(".hovertext").text_content()

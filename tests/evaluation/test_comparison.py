@@ -35,6 +35,15 @@ def test_each_demo_pair_gets_the_reading_that_it_was_written_for(demo):
     assert {pair: compare(demo, *pair).reading.kind for pair in pairs} == pairs
 
 
+def test_a_pair_is_still_related_when_the_corpus_holds_many_more_of_its_family(demo):
+    told = [View(story).originals for story in demo.corpus.stories if story.family == "hamlet"]
+    variants = [Story(f"v{n}", "", " ".join(np.delete(told[n % 3], n // 3)), "hamlet") for n in range(15)]
+    crowded = Space(Corpus("crowded", (*demo.corpus.stories, *variants)))
+    assert compare(crowded, "hamlet-1", "hamlet-2").reading.kind == "new-names"
+    edited = (Story.from_text(demo.corpus.story(f"hamlet-{n}").text + " Night falls.") for n in (1, 2))
+    assert compare_stories(crowded, *edited).reading.headline == "The same plot, with new names."
+
+
 def test_the_evidence_for_a_retelling(demo):
     found = compare(demo, "hamlet-1", "hamlet-2")
     for name, shares in found.meaning.shares.items():
@@ -109,7 +118,8 @@ def test_search_finds_the_relatives_with_compares_scores(demo, method):
     assert hit.passage in demo.corpus.story(hit.id).text
     assert hit.query_passage in story.text
     pair = compare_stories(demo, story, demo.corpus.story(hit.id), method).scores[method]
-    assert (hit.score, hit.percentile) == pytest.approx((pair.score, pair.percentile), abs=1e-4)
+    handicap = demo.scorer(method).handicap[demo.corpus.positions[hit.id]]
+    assert (hit.score + handicap, hit.percentile) == pytest.approx((pair.score, pair.percentile), abs=1e-4)
     assert "a clear match" in search_finding(found)
 
 

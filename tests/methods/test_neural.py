@@ -11,7 +11,7 @@ from narrsim_core.evaluation.comparison import compare_stories
 from narrsim_core.evaluation.search import search_corpus
 from narrsim_core.evaluation.study import run_study
 from narrsim_core.methods import METHODS, RELEASED, dtw, passages, shortlist
-from narrsim_core.methods.hubness import hubness
+from narrsim_core.methods.hubness import handicaps
 from narrsim_core.methods.sentences import Ragged
 from narrsim_core.stories import Story
 from narrsim_core.text.masks import View
@@ -41,13 +41,17 @@ def test_passages_in_blocks_equal_the_whole_matrix(demo, monkeypatch):
     parts = [np.random.default_rng(size).uniform(-0.3, 0.3, (size, 8)) for size in (1, 7, 4)]
     rows = Ragged.from_parts(parts)
     whole = [((a @ b.T).max(0).mean() + (a @ b.T).max(1).mean()) / 2 for a, b in product(parts, parts)]
-    np.testing.assert_allclose(passages.BestMatches(demo, "all").scores(rows, rows).ravel(), whole, atol=1e-6)
+    np.testing.assert_allclose(passages.Passages(demo, "all").compare(rows, rows).ravel(), whole, atol=1e-6)
 
 
-def test_hubness_by_hand():
-    scores = np.arange(30.0)[None]
-    assert hubness(scores, scores == 29).tolist() == [26]
-    assert hubness(np.array([2 * scores, -scores]), scores == 29).tolist() == [[52], [-26]]
+def test_a_hub_is_handicapped_by_its_excess_up_to_a_ceiling():
+    everyone, copies = np.arange(30), np.eye(30, dtype=bool)
+    ring = np.cos(2 * np.pi * (everyone[:, None] - everyone) / 30)
+    assert handicaps(ring, copies, everyone) == pytest.approx(0, abs=1e-6)
+    outsiders = ring[0] + np.array([[0.4], [50]])
+    found = handicaps(np.vstack([ring, outsiders]), np.vstack([copies, copies[[0, 0]]]), everyone)
+    assert found[-2] == pytest.approx(0.4 * (1 / 2 + 1 / 4), abs=1e-6)
+    assert found[-1] == pytest.approx(2 * ring[0].std(), abs=0.05)
 
 
 @pytest.mark.parametrize("method", SCORERS)
@@ -63,12 +67,12 @@ def test_only_dtw_of_the_pair_loses_when_a_story_is_reversed(demo):
     story = demo.corpus.story("macbeth-1")
     a, b = (Story.from_text(" ".join(View(story).originals[::step])) for step in (1, -1))
     losses = {}
-    for kind in (dtw.Alignment, dtw.ShuffledAlignment):
+    for kind in (dtw.Dtw, dtw.DtwOrderless):
         scorer = demo.fitted(kind, "all")
         [[same, turned]] = scorer.scores(scorer.features([a]), scorer.features([a, b]))
         losses[kind] = same - turned
-    assert losses[dtw.Alignment] > 0.3
-    assert abs(losses[dtw.ShuffledAlignment]) < 0.02
+    assert losses[dtw.Dtw] > 0.3
+    assert abs(losses[dtw.DtwOrderless]) < 0.02
 
 
 @settings(max_examples=25)
