@@ -27,10 +27,16 @@ class Match:
 
 @dataclass(frozen=True)
 class OrderTest:
-    """The aligned score as told, and after each shuffle of both stories' sentences."""
+    """The aligned score as told, and after each shuffle of both stories' sentences.
+
+    `coverage` is the share of the longer story's sentences that are their own best match's best match.
+    `concordance` is the order of those matches, from −1 (reversed) to 1, if there are enough of them.
+    """
 
     observed: float
     shuffled: np.ndarray
+    coverage: float
+    concordance: float | None
 
     @property
     def p(self) -> float:
@@ -58,9 +64,9 @@ def match_sentences(space: Space, mask: str, a: np.ndarray, b: np.ndarray) -> li
     return [kept[places] for places in sorted(kept)]
 
 
-def concordance(matches: list[Match]) -> float | None:
-    """From −1 (reversed) to 1 (same order): Goodman and Kruskal's gamma over the strongest matches."""
-    strongest = sorted(matches, key=lambda match: -match.cosine)[:_BLOCK]
+def _concordance(matches: set[Match]) -> float | None:
+    """Goodman and Kruskal's gamma over the strongest matches."""
+    strongest = sorted(matches, key=lambda match: (-match.cosine, match.a))[:_BLOCK]
     if len(strongest) < FEWEST_SENTENCES:
         return None
     a, b, weight = np.array([(match.a, match.b, match.cosine) for match in strongest]).T
@@ -68,7 +74,7 @@ def concordance(matches: list[Match]) -> float | None:
     return float(votes.sum() / np.abs(votes).sum()) if votes.any() else None
 
 
-def order_test(a: np.ndarray, b: np.ndarray) -> OrderTest | None:
+def order_test(a: np.ndarray, b: np.ndarray, matches: list[Match]) -> OrderTest | None:
     """`dtw`'s alignment against shuffles; None if a story is too short to have an order."""
     if min(len(a), len(b)) < FEWEST_SENTENCES:
         return None
@@ -84,7 +90,9 @@ def order_test(a: np.ndarray, b: np.ndarray) -> OrderTest | None:
         return unit(np.concatenate(parts, axis=1)).swapaxes(0, 1)
 
     scores = align((events(a) @ events(b).swapaxes(1, 2)).transpose(1, 2, 0))
-    return OrderTest(float(scores[0]), scores[1:])
+    weakest_first = sorted(matches, key=lambda match: match.cosine)
+    mutual = {*{m.a: m for m in weakest_first}.values()} & {*{m.b: m for m in weakest_first}.values()}
+    return OrderTest(float(scores[0]), scores[1:], len(mutual) / max(len(a), len(b)), _concordance(mutual))
 
 
 def _chance_cosines(space: Space, mask: str) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from narrsim_core.evaluation.alignment import Match, OrderTest, concordance, match_sentences, order_test
+from narrsim_core.evaluation.alignment import Match, OrderTest, match_sentences, order_test
 from narrsim_core.evaluation.background import background, features_of
 from narrsim_core.evaluation.casting import Casting, pair_up
 from narrsim_core.evaluation.reading import Reading, read, shared_names
@@ -39,7 +39,6 @@ class Meaning:
 
     shares: dict[str, dict[str, float]]
     matches: list[Match]
-    concordance: float | None
     order: OrderTest | None
     casting: Casting
 
@@ -114,7 +113,7 @@ def compare_stories(
         meaning = _meaning(
             scale.space, a, b, {name: features[name] for name in features if name.startswith("fusion")}
         )
-        reading = read(plot, names, meaning.concordance, meaning.order.p if meaning.order else None)
+        reading = read(plot, names, meaning.order)
     else:
         reading = read(measure("lemma:all").percentile, names)
         reading = replace(
@@ -137,4 +136,4 @@ def _meaning(space: Space, a: Story, b: Story, fused: dict[str, Bundle]) -> Mean
     rows_a, rows_b = space.fitted(Sentences, "all").of([a, b]).parts()
     matches = match_sentences(space, "all", rows_a, rows_b)
     casting = pair_up(space, read_cast(a, rows_a), read_cast(b, rows_b), rows_a, rows_b)
-    return Meaning(shares, matches, concordance(matches), order_test(rows_a, rows_b), casting)
+    return Meaning(shares, matches, order_test(rows_a, rows_b, matches), casting)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from narrsim_core.evaluation.alignment import OrderTest
 from narrsim_core.stories import Story
 from narrsim_core.text.masks import View
 from narrsim_core.text.people import characters, name_parts
@@ -9,8 +10,9 @@ from narrsim_core.text.people import characters, name_parts
 SAME_PLOT = 0.99  # The name-blind percentile from which two stories share a plot.
 FAINT = 0.95
 SAME_NAMES = 0.25  # The share of mentions that go to characters named in both.
-REORDERED = 0.0  # The concordance below which, failing the order test, the order differs.
 ORDER_P = 0.05
+SAME_EVENTS = 0.5  # The share of sentences that must match one to one.
+SCRAMBLED = 0.4  # The concordance under which the matches are out of order.
 
 HEADLINES = {
     "same-names": "The same plot, with the same names.",
@@ -64,9 +66,7 @@ def shared_names(a: Story, b: Story) -> SharedNames:
     return SharedNames([person.name for person in kept[0]], sum(shares) / 2)
 
 
-def read(
-    plot: float, names: SharedNames, concordance: float | None = None, order_p: float | None = None
-) -> Reading:
+def read(plot: float, names: SharedNames, test: OrderTest | None = None) -> Reading:
     """The reading for a name-blind percentile, the shared names and, where known, the order."""
     same_names = names.share >= SAME_NAMES
     likeness = f"With names hidden, they are closer than {percent(plot)} of unrelated pairs"
@@ -80,12 +80,21 @@ def read(
         reasons = f"{likeness}: {faint} the {SAME_PLOT:.0%} that marks a shared plot. {naming}"
         return Reading("names-only" if same_names else "unrelated", reasons)
     kind, order = "same-names" if same_names else "new-names", ""
-    if concordance is not None and order_p is not None:
-        order = f" Of any two matching passages, {(1 + concordance) / 2:.0%} come in the same order."
-        if concordance < REORDERED and order_p > ORDER_P:
-            kind = "reordered"
+    if test and _is_reordered(test):
+        kind = "reordered"
+        order = f" Their matching passages cross, and they fail the order test (p = {test.p:.2f})."
+    elif test:
+        found = "They share an order of events" if test.p <= ORDER_P else "Their order is inconclusive"
+        order = f" {found} (p = {test.p:.3f})."
     doubt = " A shared genre can reach this level, so read the passages." if plot < 1 else ""
     return Reading(kind, f"{likeness}. {naming}{order}{doubt}", probable=plot < 1)
+
+
+def _is_reordered(test: OrderTest) -> bool:
+    """Failing the order test is not enough: a loose remake fails it for want of shared events."""
+    if test.p <= ORDER_P or test.concordance is None or test.concordance >= SCRAMBLED:
+        return False
+    return test.coverage >= SAME_EVENTS or test.p >= 1 - ORDER_P / 2
 
 
 def percent(share: float) -> str:

@@ -35,6 +35,18 @@ def test_each_demo_pair_gets_the_reading_that_it_was_written_for(demo):
     assert {pair: compare(demo, *pair).reading.kind for pair in pairs} == pairs
 
 
+def test_a_shuffled_story_is_reordered_but_a_loose_remake_is_not(remakes):
+    def kind(a, b):
+        return compare_stories(remakes, a, b, "fusion:all").reading.kind
+
+    films = {story.title: story.raw() for story in remakes.corpus.stories}
+    story = films["Seven Samurai"]
+    shuffled = np.random.default_rng(0).permutation(View(story).originals)
+    assert kind(story, Story.from_text(" ".join(shuffled))) == "reordered"
+    assert kind(films["Ju-on: The Grudge"], films["The Grudge"]) == "reordered"
+    assert kind(films["Three Men and a Cradle"], films["Three Men and a Baby"]) == "new-names"
+
+
 def test_a_pair_is_still_related_when_the_corpus_holds_many_more_of_its_family(demo):
     told = [View(story).originals for story in demo.corpus.stories if story.family == "hamlet"]
     variants = [Story(f"v{n}", "", " ".join(np.delete(told[n % 3], n // 3)), "hamlet") for n in range(15)]
