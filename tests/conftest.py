@@ -20,6 +20,13 @@ settings.load_profile("seeded")
 DATA = Path(os.environ["NARRSIM_DATA"]).resolve() if os.environ.get("NARRSIM_DATA") else None
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes the browser's tests and one the rest, so that each fills its cache once."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("browser" if item.path.parent.name == "browser" else "rest"))
+
+
 def _missing(reason):
     if os.environ.get("NARRSIM_TEST_ALL"):
         pytest.fail(f"NARRSIM_TEST_ALL is set, but {reason}")

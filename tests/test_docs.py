@@ -62,7 +62,7 @@ def test_a_method_is_one_file_and_one_line(folder, narrsim, monkeypatch):
     monkeypatch.setitem(METHODS, *entry.popitem())
     assert "length:all" in narrsim("study", "--methods", "tfidf,length:all")[1]
     assert "length" in narrsim("compare", "a.txt", "b.txt", "--methods", "length")[1]
-    assert "1.  0.000  Macbeth" in narrsim("search", "a.txt", "--method", "length")[1].replace("-0.", " 0.")
+    assert "0.000  Macbeth" in narrsim("search", "a.txt", "--method", "length")[1]
 
 
 def test_every_other_command_names_real_options():

@@ -27,6 +27,8 @@ _HE = wordset("mr mister sir lord king prince duke count baron emperor father br
 _SHE = wordset(
     "mrs ms miss dame lady queen princess duchess countess baroness empress mother sister aunt madame"
 )
+_WIFE = wordset("mrs lady madame")
+_PRONOUN = re.compile(r"[^.!?]{0,120}?\b(?:(he|his|him|himself)|she|her|herself)\b")
 
 
 @dataclass(frozen=True)
@@ -77,14 +79,21 @@ def _merge_aliases(story: Story, mentions: list[Span]) -> list[Character]:
     """Mentions grouped into characters, the most mentioned first.
 
     A short form joins the one fuller name that holds all its words. Where several do, as with a
-    family's surname, it joins the one mentioned most. Mr and Mrs never merge.
+    family's surname, it joins the one mentioned most. Mr and Mrs never merge, and nor does a
+    Lady Macbeth with a Macbeth who is mostly followed by “he”.
     """
     forms: dict[tuple[frozenset[str], str], list[Span]] = {}
+    wives = []
     for start, end in mentions:
         parts = _parts(straighten(story.text[start:end]))
         sex = "he" if parts[0] in _HE else "she" if parts[0] in _SHE else ""
         core = frozenset(part for part in parts if part not in TITLES) or frozenset(parts)
         forms.setdefault((core, sex), []).append((start, end))
+        if parts[0] in _WIFE:
+            wives.append(core)
+    for core in wives:
+        if _is_he(story.text, forms.get((core, ""), [])):
+            forms.setdefault((core, "he"), []).extend(forms.pop((core, "")))
     groups: list[tuple[frozenset[str], set[str], list[Span]]] = []
     for core, sex in sorted(forms, key=lambda form: -len(form[0])):
         hosts = [group for group in groups if core <= group[0] and _agree(sex, group[1], core < group[0])]
@@ -95,6 +104,11 @@ def _merge_aliases(story: Story, mentions: list[Span]) -> list[Character]:
         spans += forms[core, sex]
     characters = [_character(story, sorted(spans)) for _, _, spans in groups]
     return sorted(characters, key=lambda person: (-len(person.mentions), person.mentions[0]))
+
+
+def _is_he(text: str, mentions: list[Span]) -> bool:
+    pronouns = filter(None, (_PRONOUN.match(text, end) for _, end in mentions))
+    return sum(1 if pronoun[1] else -1 for pronoun in pronouns) >= 2
 
 
 def _agree(sex: str, sexes: set[str], shorter: bool) -> bool:

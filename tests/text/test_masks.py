@@ -69,6 +69,15 @@ def test_aliases_merge_but_a_couple_does_not():
     assert [set(person.aliases) for person in cast] == [{"Tom Hale", "Hale", "Tom"}, {"Mrs. Hale"}]
 
 
+def test_a_bare_surname_is_a_ladys_husband_only_if_the_pronouns_say_so():
+    def cast(he, his):
+        story = Story.from_text(f"Lady Hale waits. Then Hale says {he} is ill. Later Hale sells {his} ship.")
+        return [person.aliases for person in characters(story, View(story, "all").hidden)]
+
+    assert cast("he", "his") == [("Hale",), ("Lady Hale",)]
+    assert cast("she", "her") == [("Lady Hale", "Hale")]
+
+
 def test_wrapped_lines_and_curly_quotes_read_as_the_clean_text(demo):
     for story in demo.corpus.stories:
         saved = textwrap.fill(story.text, 40, break_on_hyphens=False).replace("\n", "\r\n").replace("'", "’")
