@@ -6,6 +6,12 @@ from narrsim_core.evaluation.plans import BASELINE
 from narrsim_core.evaluation.study import Difference, Study
 from narrsim_core.methods import Spec
 
+_ORDER_EFFECTS = {
+    "helps": "the order of events helps to find a relative",
+    "hurts": "heeding the order of events does harm",
+    "is inconclusive": "it is inconclusive whether order helps",
+}
+
 
 def points(share: float) -> str:
     """A difference of shares in percentage points, with its sign."""
@@ -54,24 +60,23 @@ def study_finding(study: Study) -> str:
 
 
 def order_findings(study: Study) -> list[str]:
-    """Whether order helps, for each order-aware method that ran beside its orderless control."""
-    found = []
+    """Whether order helps in plain words, then each order-aware method against its orderless control."""
+    effects: dict[str, set[str]] = {}
+    tests = []
     for pair in study.comparisons:
         spec = Spec.parse(pair.a)
         if Spec.parse(pair.b).method.endswith("orderless") and spec.method in ("three-act", "dtw"):
-            answer = (
-                "inconclusive"
-                if not pair.conclusive
-                else "order helps"
-                if pair.difference > 0
-                else "order hurts"
-            )
-            names = "With names" if spec.mask == "none" else "Without names"
-            found.append(
-                f"{names}, {pair.a} against {pair.b}: {answer}, at {estimate(pair)}; Holm p = "
-                f"{p_value(pair.p_holm)}."
-            )
-    return found
+            effect = "is inconclusive" if not pair.conclusive else "helps" if pair.difference > 0 else "hurts"
+            names = "With names" if spec.mask == "none" else "With names hidden"
+            effects.setdefault(names, set()).add(effect)
+            tests.append(f"{pair.a} against {pair.b}: {estimate(pair)}; Holm p = {p_value(pair.p_holm)}.")
+    if not tests:
+        return ["To test order, choose three-act with orderless, or dtw with dtw-orderless."]
+    answers = (
+        f"{names}, {_ORDER_EFFECTS[found.pop()] if len(found) == 1 else 'the tests disagree'}."
+        for names, found in effects.items()
+    )
+    return [" ".join(answers), *tests]
 
 
 def mask_finding(study: Study, methods: Iterable[str], mask: str) -> str:

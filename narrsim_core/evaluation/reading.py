@@ -84,7 +84,7 @@ def read(plot: float, names: SharedNames, test: OrderTest | None = None) -> Read
         kind = "reordered"
         order = f" Their matching passages cross, and they fail the order test (p = {test.p:.2f})."
     elif test:
-        found = "They share an order of events" if test.p <= ORDER_P else "Their order is inconclusive"
+        found = "They share their order" if test.p <= ORDER_P else "Their order is inconclusive"
         order = f" {found} (p = {test.p:.3f})."
     doubt = " A shared genre can reach this level, so read the passages." if plot < 1 else ""
     return Reading(kind, f"{likeness}. {naming}{order}{doubt}", probable=plot < 1)

@@ -54,7 +54,7 @@ def term_rows(found: Comparison) -> list[Row]:
     """The shared terms, the weightiest first."""
     total = sum(term.weight for term in found.wording.terms)
     return [
-        {"Term": term.text, "Share of score": term.weight / total, "Name": term.is_name}
+        {"Term": term.text, "Share of score": term.weight / total, "Kind": "name" if term.is_name else "word"}
         for term in found.wording.terms
     ]
 
@@ -98,7 +98,7 @@ def casting_rows(found: Comparison, meaning: Meaning) -> list[Row]:
             _named(pair.a),
             _named(pair.b),
             percent(pair.percentile),
-            *("\n".join(side) for side in ([a[m.a] for m in pair.support], [b[m.b] for m in pair.support])),
+            *("\n\n".join(side) for side in ([a[m.a] for m in pair.support], [b[m.b] for m in pair.support])),
         )
         for pair in casting.pairings
     ]

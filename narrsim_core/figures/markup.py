@@ -16,6 +16,7 @@ STYLE = f"""
 .ns.small {{ font-size: .85rem; opacity: .75; }}
 .ns.story {{ white-space: pre-line; line-height: 1.6; max-height: 26rem; overflow-y: auto;
   padding: .6rem .8rem; border: 1px solid {BASELINE}55; border-radius: .5rem; font-size: .95rem; }}
+@media print {{ .ns.story {{ max-height: none; }} }}
 .ns.warning, .ns.error {{ padding: .55rem 1rem; border-radius: .5rem; background: {NAMES}26;
   font-size: .95rem; }}
 .ns.error {{ background: {MISS}2e; }}

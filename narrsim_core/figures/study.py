@@ -45,7 +45,12 @@ def weight_curve(tuning: Tuning) -> go.Figure:
             line={"color": NAMES, "dash": dash},
             mode="lines+markers",
         )
-    figure.add_vline(tuning.weight, line={"color": BASELINE, "width": 1}, annotation_text="chosen")
+    figure.add_vline(
+        tuning.weight,
+        line={"color": BASELINE, "width": 1},
+        annotation_text="chosen",
+        annotation_position="top",
+    )
     figure.update_layout(
         xaxis_title="Weight w of the temporal residual",
         yaxis_title="Development score (%)",

@@ -67,7 +67,8 @@ def case_table(app: App, shown: list[Case], a: str, b: str) -> None:
         }
         for case in shown
     ]
-    table(rows, "cases", column_config={"Case": st.column_config.LinkColumn(display_text="Open")})
+    narrow = dict.fromkeys(("Query", f"Top hit, {a}", f"Top hit, {b}"), st.column_config.Column(width=180))
+    table(rows, "cases", column_config=narrow | {"Case": st.column_config.LinkColumn(display_text="Open")})
 
 
 def _outcome(method: str, answer: Answer) -> str:

@@ -18,6 +18,16 @@ _TOOLS = [
     "sendDataToCloud",
     "sendChartToCloud",
 ]
+_FOLLOW_THE_PAGE = """<script>
+for (const link of parent.document.querySelectorAll("link[rel=stylesheet]"))
+  document.head.append(link.cloneNode());
+function follow() {
+  const { color, fontFamily } = parent.getComputedStyle(frameElement);
+  Object.assign(document.body.style, { color, fontFamily });
+}
+follow();
+setInterval(follow, 500);
+</script>"""
 
 
 def table(rows: Rows, name: str, *, export: Rows | None = None, wrap: bool = False, **options: Any) -> Any:
@@ -40,13 +50,8 @@ def csv_button(rows: Rows, name: str) -> None:
 
 
 def framed(fragment: str) -> None:
-    """HTML that needs a script of its own, in the page's text colour."""
-    style = "body { margin: 0; font-family: system-ui, sans-serif; }"
-    follow = "const follow = () => document.body.style.color = parent.getComputedStyle(frameElement).color;"
-    st.iframe(
-        f"<!doctype html><style>{style}</style><body>{fragment}<script>{follow} follow(); "
-        "setInterval(follow, 500);</script></body>"
-    )
+    """HTML that needs a script of its own, in the page's font and text colour."""
+    st.iframe(f'<!doctype html><body style="margin: 0">{fragment}{_FOLLOW_THE_PAGE}</body>')
 
 
 def download(label: str, data: Any, file_name: str, **options: Any) -> None:

@@ -133,6 +133,6 @@ def _leak_row(leak: Leak, tagged: bool) -> dict[str, object]:
         "Hidden that are person names": leak.people_precision,
     }
     return row | {
-        f"{name} (%)": round(100 * (share or 0), 1)
+        f"{name} (%)": round(100 * (share or 0.0), 1)
         for name, share in (shares | more if tagged else shares).items()
     }

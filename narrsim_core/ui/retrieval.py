@@ -52,7 +52,9 @@ def _results(app: App, study: Study) -> None:
 
 
 def _order(app: App, study: Study) -> None:
-    for sentence in order_findings(study):
+    answer, *tests = order_findings(study)
+    literal(answer, "title")
+    for sentence in tests:
         literal(sentence)
     st.caption(
         "Each order-aware method is set against a control that has the same content without the order."
