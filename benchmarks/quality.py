@@ -6,11 +6,15 @@ from itertools import combinations
 import numpy as np
 
 from benchmarks.timing import Inputs, Timing
+from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.evaluation.background import background
 from narrsim_core.evaluation.casting import casting_accuracy
 from narrsim_core.evaluation.split import Design, split_queries
+from narrsim_core.methods import Spec
 from narrsim_core.methods.space import Space
-from narrsim_core.stories import Corpus
+from narrsim_core.stories import Corpus, Story
+
+_MOST_PAIRS = 2500
 
 
 def false_alarms(corpus: Corpus, methods: Sequence[str], fold: int) -> np.ndarray:
@@ -21,27 +25,40 @@ def false_alarms(corpus: Corpus, methods: Sequence[str], fold: int) -> np.ndarra
     withheld = set(list(corpus.families)[fold::3])
     held = [story for story in corpus.stories if story.family in withheld]
     space = Space(Corpus("background", tuple(s for s in corpus.stories if s.family not in withheld)))
-    tables = {scorer: scorer.scores(*[scorer.features(held)] * 2) for scorer in map(space.scorer, methods)}
+    return _passing(space, held, methods)
+
+
+def _passing(space: Space, held: Sequence[Story], methods: Sequence[str]) -> np.ndarray:
+    scorers = {spec: space.scorer(spec) for spec in map(Spec.parse, methods)}
+    tables = {spec: scorer.scores(*[scorer.features(held)] * 2) for spec, scorer in scorers.items()}
     shares = []
     for half in np.array_split(np.argsort([story.words for story in held], kind="stable"), 2):
-        passed = []
-        for i, j in list(combinations(half, 2))[::2]:
+        passed, pairs = [], list(combinations(half, 2))
+        for i, j in pairs[:: 1 + len(pairs) // _MOST_PAIRS]:
             if held[i].family != held[j].family:
                 scale = background(space, held[i], held[j])
-                passed.append(
-                    [scale.percentile(scorer, table[i, j]) >= 0.99 for scorer, table in tables.items()]
-                )
+                passed.append([scale.percentile(spec, table[i, j]) >= 0.99 for spec, table in tables.items()])
         shares.append(np.mean(passed, axis=0))
     return np.array(shares)
 
 
+def false_alarms_on_the_demo(corpus: Corpus, methods: Sequence[str]) -> np.ndarray:
+    """The same with the demo as the corpus, for test queries: the shipped reference holds none of them."""
+    queries = split_queries(corpus, Design()).test
+    return _passing(Space(demo_corpus()), [corpus.raw.stories[place] for place in queries], methods)
+
+
 def percentiles(inputs: Inputs) -> list[Timing | str]:
-    """`false_alarms`, with each third of the families held out in turn."""
+    """`false_alarms`, with each third of the families held out in turn, and then on the demo."""
     corpus, methods = inputs.corpus(), ["fusion", "fusion:all", "passages:all", "tfidf", "lemma:all"]
-    short, long = np.mean([false_alarms(corpus, methods, fold) for fold in range(3)], axis=0)
+    shares = {
+        "remakes": np.mean([false_alarms(corpus, methods, fold) for fold in range(3)], axis=0),
+        "demo": false_alarms_on_the_demo(corpus, methods),
+    }
     return [
-        f"{name}: {a:.1%} of short pairs, {b:.1%} of long"
-        for name, a, b in zip(methods, short, long, strict=True)
+        f"{name}, corpus {scale}: {short:.1%} of short pairs, {long:.1%} of long"
+        for scale, found in shares.items()
+        for name, short, long in zip(methods, *found, strict=True)
     ]
 
 

@@ -13,6 +13,8 @@ from narrsim_core.settings import SEED
 SHUFFLES = 999
 FEWEST_SENTENCES = 4
 CHANCE = 0.25  # At most this share of an unrelated story's sentences should find a match.
+_SURE = 0.8  # A cosine that is a match however many stock sentences the corpus repeats.
+_MOST_SHUFFLED, _STRETCHES = 64, 16
 _SAMPLE, _BLOCK = 1500, 512
 
 
@@ -58,7 +60,7 @@ def best_matches(a: np.ndarray, b: np.ndarray) -> list[Match]:
 def match_sentences(space: Space, mask: str, a: np.ndarray, b: np.ndarray) -> list[Match]:
     """Each sentence's best match, both ways, where it is closer than chance allows at these lengths."""
     null = space.once(("chance cosines", mask), lambda: _chance_cosines(space, mask))
-    floor = null[min(int(len(null) * (1 - CHANCE / max(len(a), len(b), 10))), len(null) - 1)]
+    floor = min(null[min(int(len(null) * (1 - CHANCE / max(len(a), len(b), 10))), len(null) - 1)], _SURE)
     both = best_matches(a, b) + [Match(match.b, match.a, match.cosine) for match in best_matches(b, a)]
     kept = {(match.a, match.b): match for match in both if match.cosine > floor}
     return [kept[places] for places in sorted(kept)]
@@ -75,19 +77,21 @@ def _concordance(matches: set[Match]) -> float | None:
 
 
 def order_test(a: np.ndarray, b: np.ndarray, matches: list[Match]) -> OrderTest | None:
-    """`dtw`'s alignment against shuffles; None if a story is too short to have an order."""
+    """`dtw`'s alignment against shuffles; None if a story is too short to have an order.
+
+    A long text is shuffled in `_STRETCHES`. Shuffling its sentences would blur every stretch into the
+    same average, and so test whether it has scenes and not whether they are in order.
+    """
     if min(len(a), len(b)) < FEWEST_SENTENCES:
         return None
     rng = np.random.default_rng(SEED)
 
     def events(rows: np.ndarray) -> np.ndarray:
+        if len(rows) > _MOST_SHUFFLED:
+            rows = np.array([stretch.mean(axis=0) for stretch in np.array_split(rows, _STRETCHES)])
         orders = np.tile(np.arange(len(rows)), (SHUFFLES + 1, 1))
         orders[1:] = rng.permuted(orders[1:], axis=1)
-        weights = pooling(len(rows))
-        parts = [
-            np.tensordot(weights[:, some], rows, 1) for some in np.array_split(orders, 1 + len(rows) // 200)
-        ]
-        return unit(np.concatenate(parts, axis=1)).swapaxes(0, 1)
+        return unit(np.tensordot(pooling(len(rows))[:, orders], rows, 1)).swapaxes(0, 1)
 
     scores = align((events(a) @ events(b).swapaxes(1, 2)).transpose(1, 2, 0))
     weakest_first = sorted(matches, key=lambda match: match.cosine)

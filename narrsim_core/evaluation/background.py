@@ -1,12 +1,16 @@
 """What a score means: its place among unrelated pairs of about the same lengths."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from narrsim_core.datasets.demo import demo_corpus
+from narrsim_core.evaluation import reference
+from narrsim_core.methods import Spec
 from narrsim_core.methods.base import Features, Scorer
 from narrsim_core.methods.space import Space
 from narrsim_core.settings import Settings
@@ -14,40 +18,52 @@ from narrsim_core.stories import Story
 
 FEWEST_PAIRS = 300
 _NEAREST_SHARE, _NEAREST_LEAST = 0.04, 2000
-_OUT_OF_RANGE = 2.0  # Times longer or shorter than the background's pairs.
+_OUT_OF_RANGE = np.log(2)  # Twice or half as long as the background's pairs.
 
 
 @dataclass(frozen=True)
 class Background:
-    """Unrelated pairs of `space`'s cohort, as rows and columns of a scorer's `cohort_scores`.
+    """Unrelated pairs of about the lengths of the pair being judged.
 
-    A story's relatives change the weights of its words. So the background's pairs are scored
-    as `strangers` to the corpus to the degree that the pair being judged is: 0, ½ or 1.
+    `gaps` is, for each pair, the log lengths of its shorter and longer story less those being judged.
+    `own` is the corpus's own pairs, where these are the `reference` instead.
     """
 
     space: Space
-    rows: np.ndarray
-    columns: np.ndarray
-    strangers: float
+    source: str
+    gaps: np.ndarray
+    scores: Callable[[Spec], np.ndarray]
     warnings: list[str]
+    own: Background | None = None
 
-    def scores(self, scorer: Scorer) -> np.ndarray:
-        """Each pair's score."""
-        own, others = (
-            table[self.rows, self.columns] for table in (scorer.cohort_scores, scorer.stranger_scores)
-        )
-        return own + self.strangers * (others - own)
+    def of(self, spec: Spec) -> Background:
+        """The background that holds scores for `spec`."""
+        return self.own if self.own and not reference.covers(self.space.settings, spec) else self
 
-    def percentile(self, scorer: Scorer, score: float) -> float:
-        """The share of these pairs that score lower."""
-        return float(np.mean(self.scores(scorer) < score - 1e-9))
+    @property
+    def outgrown(self) -> bool:
+        """Whether the pair is so much longer than these that a high percentile says nothing."""
+        return bool(np.median(self.gaps, axis=0).mean() < -_OUT_OF_RANGE)
+
+    def percentile(self, spec: Spec, score: float) -> float:
+        """The share of the pairs that score lower."""
+        return float(np.mean(self.of(spec).scores(spec) < score - 1e-9))
+
+    @property
+    def cautions(self) -> list[str]:
+        """`warnings`, and one if the pair's lengths are out of range."""
+        usual = np.median(self.gaps, axis=0)
+        if np.abs(usual).max() <= _OUT_OF_RANGE:
+            return self.warnings
+        return [
+            *self.warnings,
+            f"The background has few pairs as {'long' if -usual.min() > usual.max() else 'short'} as this "
+            "one, so percentiles are rough, and run high for long texts. A corpus of texts like these "
+            "would give a fairer scale.",
+        ]
 
     def __str__(self) -> str:
-        labelled = "unrelated" if self.space.corpus.families else "unlabelled"
-        return (
-            f"the {len(self.rows):,} {labelled} pairs closest in length in the corpus "
-            f"“{self.space.corpus.name}”"
-        )
+        return f"the {len(self.gaps):,} {self.source}"
 
 
 def scale_space(space: Space) -> Space:
@@ -58,30 +74,54 @@ def scale_space(space: Space) -> Space:
 def background(space: Space, a: Story, b: Story) -> Background:
     """The unrelated pairs whose shorter and longer story are nearest in length to this pair's."""
     scale, warnings = scale_space(space), []
+    corpus, wanted = scale.corpus, np.sort(_log_lengths([a, b]))
     if scale is not space.raw:
         warnings.append(
             f"{space.corpus.name} has under {FEWEST_PAIRS} pairs from different families, too few for a "
             "percentile. The demo corpus is the background instead."
         )
-    elif not scale.corpus.families:
-        warnings.append(
-            f"{space.corpus.name} has no family labels, so all its pairs are taken to be unrelated."
-        )
+    elif not corpus.families:
+        warnings.append(f"{corpus.name} has no family labels, so all its pairs are taken to be unrelated.")
     rows, columns, lengths = _pairs(scale)
-    wanted = np.sort(_log_lengths([a, b]))
+    nearest, gaps = _nearest(lengths, wanted)
+    strangers = is_stranger(scale, a) + is_stranger(scale, b)
+
+    def scores(spec: Spec) -> np.ndarray:
+        """Relatives change a story's word weights, so these pairs are strangers as far as that one is."""
+        scorer, places = scale.scorer(spec), (rows[nearest], columns[nearest])
+        own, others = scorer.cohort_scores[places], scorer.stranger_scores[places]
+        return own + strangers / 2 * (others - own)
+
+    labelled = "unrelated" if corpus.families else "unlabelled"
+    source = f"{labelled} pairs closest in length in the corpus “{corpus.name}”"
+    own = Background(scale, source, gaps, scores, warnings)
+    return _referred(own, wanted, strangers) if strangers and corpus.digest == demo_corpus().digest else own
+
+
+def _referred(own: Background, wanted: np.ndarray, strangers: int) -> Background:
+    shipped = reference.shipped()
+    alike = np.flatnonzero(shipped["strangers"] == strangers)
+    nearest, gaps = _nearest(np.log(shipped["words"][:, alike]), wanted)
+    kind = "real film plots" if strangers == 2 else "a real film plot and a demo story"
+    too_uniform = (
+        "With these settings the scale is the demo's own pairs, which real plots often outscore by chance. "
+        "For a fair one, choose the remakes or a corpus of your own."
+    )
+    return Background(
+        own.space,
+        f"unrelated pairs of {kind} closest in length, as scored with the corpus “demo”",
+        gaps,
+        lambda spec: shipped[str(spec)][alike[nearest]].astype(float),
+        own.warnings,
+        replace(own, warnings=[*own.warnings, too_uniform]),
+    )
+
+
+def _nearest(lengths: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     distances = np.hypot(lengths[0] - wanted[0], lengths[1] - wanted[1])
-    count = min(len(rows), max(_NEAREST_LEAST, int(_NEAREST_SHARE * len(rows))))
+    count = min(len(distances), max(_NEAREST_LEAST, int(_NEAREST_SHARE * len(distances))))
     nearest = np.flatnonzero(distances <= np.partition(distances, count - 1)[count - 1])
-    usual = np.median(lengths[:, nearest], axis=1)
-    if np.abs(usual - wanted).max() > np.log(_OUT_OF_RANGE):
-        shorter, longer = np.exp(usual).round(-1)
-        warnings.append(
-            f"The background has few pairs of these lengths: its nearest have about {shorter:,.0f} and "
-            f"{longer:,.0f} words. Percentiles are rough, and run high for longer texts. A corpus of texts "
-            "like these would give a fairer scale."
-        )
-    strangers = (is_stranger(scale, a) + is_stranger(scale, b)) / 2
-    return Background(scale, rows[nearest], columns[nearest], strangers, warnings)
+    return nearest, lengths[:, nearest].T - wanted
 
 
 def is_stranger(space: Space, story: Story) -> bool:

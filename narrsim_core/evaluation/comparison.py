@@ -11,7 +11,7 @@ from narrsim_core.evaluation.background import background, features_of
 from narrsim_core.evaluation.casting import Casting, pair_up
 from narrsim_core.evaluation.reading import Reading, read, shared_names
 from narrsim_core.evaluation.wording import Wording, compare_wording
-from narrsim_core.methods import parse_methods
+from narrsim_core.methods import Spec, parse_methods
 from narrsim_core.methods.base import Bundle
 from narrsim_core.methods.fusion import Fusion
 from narrsim_core.methods.roles import read_cast
@@ -104,28 +104,29 @@ def compare_stories(
         if name not in features:
             features[name] = features_of(scorer, [a, b])
         score = float(scorer.scores(features[name][_FIRST], features[name][_SECOND])[0, 0])
-        return Score(score, scale.percentile(scorer, score))
+        return Score(score, scale.percentile(Spec.parse(name), score))
 
     scores = {name: measure(str(spec)) for name, spec in specs.items()}
     names, meaning = shared_names(a, b), None
-    if any(spec.method == "fusion" for spec in specs.values()):
-        plot = measure("fusion:all").percentile
+    plot = Spec("fusion" if any(spec.method == "fusion" for spec in specs.values()) else "lemma", "all")
+    likeness, main = measure(str(plot)).percentile, scale.of(plot)
+    if plot.method == "fusion":
         meaning = _meaning(
             scale.space, a, b, {name: features[name] for name in features if name.startswith("fusion")}
         )
-        reading = read(plot, names, meaning.order)
-    else:
-        reading = read(measure("lemma:all").percentile, names)
+    reading = read(likeness, names, meaning.order if meaning else None, outgrown=main.outgrown)
+    if not meaning:
         reading = replace(
             reading, reasons=f"{reading.reasons} This rests on shared words alone, and ignores order."
         )
     backends = {
         role: name for spec in specs.values() for role, name in scale.space.scorer(spec).backends().items()
     }
+    warnings += main.cautions
+    if apart := [name for name, spec in specs.items() if scale.of(spec) is not main]:
+        warnings.append(f"The percentiles of {', '.join(apart)} are among {scale.of(specs[apart[0]])}.")
     wording = compare_wording(scale.space, a, b)
-    return Comparison(
-        a, b, scores, reading, wording, meaning, str(scale), backends, warnings + scale.warnings
-    )
+    return Comparison(a, b, scores, reading, wording, meaning, str(main), backends, warnings)
 
 
 def _meaning(space: Space, a: Story, b: Story, fused: dict[str, Bundle]) -> Meaning:

@@ -20,6 +20,7 @@ HEADLINES = {
     "reordered": "The same events, in another order.",
     "names-only": "Only the names are shared.",
     "unrelated": "Unrelated, as far as these measures can tell.",
+    "undecided": "Undecided: these texts are too long for the corpus's scale.",
 }
 
 
@@ -66,8 +67,11 @@ def shared_names(a: Story, b: Story) -> SharedNames:
     return SharedNames([person.name for person in kept[0]], sum(shares) / 2)
 
 
-def read(plot: float, names: SharedNames, test: OrderTest | None = None) -> Reading:
-    """The reading for a name-blind percentile, the shared names and, where known, the order."""
+def read(plot: float, names: SharedNames, test: OrderTest | None, *, outgrown: bool = False) -> Reading:
+    """The reading for a name-blind percentile, the shared names and, where known, the order.
+
+    Texts that have `outgrown` the background beat it whatever they tell, so their passages must agree.
+    """
     same_names = names.share >= SAME_NAMES
     likeness = f"With names hidden, they are closer than {percent(plot)} of unrelated pairs"
     naming = (
@@ -79,6 +83,13 @@ def read(plot: float, names: SharedNames, test: OrderTest | None = None) -> Read
         faint = "a resemblance, but short of" if plot >= FAINT else "well short of"
         reasons = f"{likeness}: {faint} the {SAME_PLOT:.0%} that marks a shared plot. {naming}"
         return Reading("names-only" if same_names else "unrelated", reasons)
+    if outgrown and not (test and _is_corroborated(test)):
+        evidence = "Their passages do not line up" if test else "Their passages were not aligned"
+        return Reading(
+            "undecided",
+            f"{likeness}, but so are unrelated texts this long. {evidence}, so nothing shows a shared plot. "
+            f"{naming} Compare their summaries, or choose a corpus of texts like these.",
+        )
     kind, order = "same-names" if same_names else "new-names", ""
     if test and _is_reordered(test):
         kind = "reordered"
@@ -88,6 +99,11 @@ def read(plot: float, names: SharedNames, test: OrderTest | None = None) -> Read
         order = f" {found} (p = {test.p:.3f})."
     doubt = " A shared genre can reach this level, so read the passages." if plot < 1 else ""
     return Reading(kind, f"{likeness}. {naming}{order}{doubt}", probable=plot < 1)
+
+
+def _is_corroborated(test: OrderTest) -> bool:
+    in_order = test.p <= ORDER_P and (test.concordance or 0) >= SCRAMBLED
+    return in_order or test.coverage >= SAME_EVENTS
 
 
 def _is_reordered(test: OrderTest) -> bool:

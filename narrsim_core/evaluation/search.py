@@ -61,7 +61,8 @@ def search_corpus(space: Space, story: Story, method: str = DEFAULT_METHOD, top:
         raise InputError(f"Ask for at least one hit, not {top}.")
     space, story, spec = space.raw, story.raw(), Spec.parse(method)
     corpus, scorer, warnings = space.corpus, space.scorer(spec), check_story(story)
-    scores = scorer.candidates(features_of(scorer, [story]))[0]
+    features = features_of(scorer, [story])
+    scores = scorer.candidates(features)[0]
     if spec.group == "neural" and len(corpus) > shortlist.SCORE_ALL_UP_TO and top >= shortlist.SHORTLIST:
         top = shortlist.SHORTLIST - 1
         warnings.append(
@@ -79,14 +80,16 @@ def search_corpus(space: Space, story: Story, method: str = DEFAULT_METHOD, top:
         hit = corpus.stories[place]
         score = float(scores[place])
         scale = (
-            background(space, story, hit).percentile(scorer, score + scorer.handicap[place])
+            background(space, story, hit).percentile(spec, score + scorer.handicap[place])
             if is_scale
             else None
         )
         hits.append(
             Hit(hit.id, hit.title, score, scale, hit.family, View(hit).originals[theirs], asked[mine])
         )
-    chance = _chance(space, scorer, story, hits[0].score) if hits and is_scale and corpus.families else None
+    chance = None
+    if hits and is_scale and corpus.families:
+        chance = _chance(scorer, story, scorer.scores(features, scorer.cohort), hits[0].score)
     return Search(hits, chance, str(spec), scorer.backends(), warnings)
 
 
@@ -99,15 +102,33 @@ def search_finding(found: Search) -> str:
         return f"{nearest}."
     doubt = "a clear match" if found.chance <= CLEAR_HIT else "but it may be so by chance"
     share = f"{found.chance:.0%}" if found.chance >= 0.01 else "under 1%"
-    return f"{nearest}, {doubt}: in {share} of searches here, some unrelated story scores as high."
+    return f"{nearest}, {doubt}: in {share} of searches here, some unrelated story does as well."
 
 
-def _chance(space: Space, scorer: Scorer, story: Story, score: float) -> float:
-    """Measured on the cohort; a larger corpus has that many more tries."""
-    own = scorer.cohort_scores
-    scores = (own + scorer.stranger_scores) / 2 if is_stranger(space, story) else own
-    best = np.where(space.unrelated, scores - scorer.handicap[space.cohort], -np.inf).max(axis=1)
-    return float(1 - np.mean(best < score - 1e-9) ** (len(space.corpus) / len(space.cohort)))
+def _chance(scorer: Scorer, story: Story, row: np.ndarray, score: float) -> float:
+    """Measured on the cohort, against which the story scores `row`; a larger corpus has more tries.
+
+    A long query scores high with everything. So the top hit is judged twice, by its score and by its
+    lead over the query's other scores, and the less impressive counts.
+    """
+    space = scorer.space
+    handicap = scorer.handicap[space.cohort]
+
+    def measure() -> np.ndarray:
+        both = (scorer.cohort_scores, (scorer.cohort_scores + scorer.stranger_scores) / 2)
+        rows = zip(*(table - handicap for table in both), space.unrelated, strict=True)
+        found = [(own[far], new[far]) for own, new, far in rows if far.any()]
+        return np.array([(_lead(own.max(), own), own.max(), new.max()) for own, new in found]).T
+
+    leads, members, strangers = scorer.once("best unrelated hits", measure)
+    best = strangers if is_stranger(space, story) else members
+    beaten = min(np.mean(best < score - 1e-9), np.mean(leads < _lead(score, row - handicap)))
+    return float(1 - beaten ** (len(space.corpus) / len(space.cohort)))
+
+
+def _lead(best: float, scores: np.ndarray) -> float:
+    middle, high = np.quantile(scores, [0.5, 0.9])
+    return float((best - middle) / max(high - middle, 1e-9))
 
 
 def _by_meaning(space: Space, spec: Spec, story: Story, places: list[int]) -> list[tuple[int, int]]:

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.quality import false_alarms
+from benchmarks.quality import false_alarms, false_alarms_on_the_demo
 from narrsim_core.datasets.demo import demo_borrowers, demo_kinds
 from narrsim_core.errors import InputError
+from narrsim_core.evaluation import reference
 from narrsim_core.evaluation.casting import casting_accuracy
 from narrsim_core.evaluation.comparison import compare_stories
 from narrsim_core.evaluation.search import search_corpus, search_finding
@@ -15,6 +16,7 @@ from narrsim_core.evaluation.split import Design, split_queries
 from narrsim_core.exports.report import comparison_report
 from narrsim_core.methods import METHODS, RELEASED
 from narrsim_core.methods.space import Space
+from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus, Story
 from narrsim_core.text.masks import View
 
@@ -146,6 +148,49 @@ def test_a_search_for_a_story_with_no_relative_says_that_its_hit_may_be_chance(d
 def test_one_in_a_hundred_held_out_pairs_passes_the_99th_percentile(remakes):
     shares = false_alarms(remakes.raw.corpus, ["fusion", "fusion:all", "tfidf", "lemma:all"], fold=0)
     assert shares == pytest.approx(np.full((2, 4), 0.01), abs=0.007)
+
+
+def test_real_plots_get_a_fair_scale_on_the_demo_too(remakes):
+    assert false_alarms_on_the_demo(remakes.raw.corpus, ["fusion:all", "tfidf"]).max() < 0.03
+
+
+def test_the_shipped_reference_is_what_the_methods_give_today(remakes):
+    names = [name for name, method in METHODS.items() if method.group != "lens" and name != RELEASED]
+    for name, values in reference.measure(remakes.corpus, [f"{name}:all" for name in names]).items():
+        fresh, shipped = values.astype(float), reference.shipped()[name].astype(float)
+        assert np.abs(fresh - shipped).mean() < 0.05 * shipped.std(), f"{name}: write reference.npz again"
+
+
+def test_a_method_that_the_reference_lacks_names_its_own_background(demo):
+    a, b = (Story.from_text(story.text + " Night falls.") for story in demo.corpus.stories[:2])
+    found = compare_stories(Space(demo.corpus, Settings(acts=4)), a, b, "tfidf,three-act")
+    assert "real film plots" in found.background
+    assert found.warnings[0].startswith("The percentiles of three-act are among the 2,0")
+    assert found.warnings[0].endswith("in the corpus “demo”.")
+
+
+def test_long_texts_share_a_plot_only_if_their_passages_line_up(remakes, demo):
+    families = {}
+    for story in remakes.raw.corpus.stories:
+        if story.words > 400:
+            families.setdefault(story.family, []).append(story.text)
+    pairs = [texts[:2] for texts in families.values() if len(texts) > 1]
+
+    def kind(mine, theirs):
+        a, b = (" ".join(pair[side] for pair in some) for side, some in enumerate((mine, theirs)))
+        return compare_stories(demo, Story.from_text(a), Story.from_text(b), "fusion").reading.kind
+
+    assert kind(pairs[:6], pairs[6:12]) == "undecided"
+    assert kind(pairs[:6], pairs[:6]) in ("same-names", "new-names")
+
+
+def test_a_repeated_sentence_matches_though_the_corpus_repeats_one_too(demo):
+    padded = [Story(story.id, "", story.text + " They wed." * 5) for story in demo.corpus.stories[:30]]
+    a, b = (
+        Story.from_text(demo.corpus.story(f"{name}-1").text + " They wed.") for name in ("hamlet", "othello")
+    )
+    last = compare_stories(Space(Corpus("stock", tuple(padded))), a, b, "fusion").meaning.matches[-1]
+    assert View(a).originals[last.a] == View(b).originals[last.b] == "They wed."
 
 
 def test_roles_beat_pairing_by_mention_count(remakes):

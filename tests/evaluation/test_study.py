@@ -6,7 +6,7 @@ import pytest
 from narrsim_core.errors import InputError
 from narrsim_core.evaluation import ranking
 from narrsim_core.evaluation.cases import cases, select
-from narrsim_core.evaluation.findings import difference_finding
+from narrsim_core.evaluation.findings import difference_finding, order_findings
 from narrsim_core.evaluation.split import Design
 from narrsim_core.evaluation.study import run_study
 from narrsim_core.methods.space import Space
@@ -73,3 +73,12 @@ def test_the_methods_disagree_on_the_demo_and_its_cases_add_up(demo):
     assert found[0] in select(found, found[0].outcome, found[0].query.title.upper())
     assert "inconclusive" in difference_finding(study.difference("lemma", "lemma"))
     assert not study.published
+
+
+def test_order_helps_on_the_remakes_only_while_the_names_are_there(remakes):
+    answer, *tests = order_findings(run_study(remakes))
+    assert answer == (
+        "With names, the order of events helps to find a relative. "
+        "With names hidden, it is inconclusive whether order helps."
+    )
+    assert len(tests) == 2
