@@ -68,8 +68,7 @@ def roles(inputs: Inputs) -> list[Timing | str]:
     found = casting_accuracy(Space(corpus), split_queries(corpus, Design()).test)
     return [
         f"Of {found.characters} characters, roles pair {found.by_role:.1%} rightly "
-        f"({found.by_role_and_shown:.1%} "
-        f"clearly enough to be shown), and mention counts {found.by_mentions:.1%}; the gain's 95% "
-        "interval is "
-        f"{found.gain_ci[0]:+.1%} to {found.gain_ci[1]:+.1%}"
+        f"({found.by_role_and_shown:.1%} clearly enough to be shown), and mention counts "
+        f"{found.by_mentions:.1%}; the gain's 95% interval is {found.gain_ci[0]:+.1%} to "
+        f"{found.gain_ci[1]:+.1%}"
     ]

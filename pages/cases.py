@@ -38,6 +38,7 @@ with frame("Cases", "Where does it fail, and why?") as app:
                 show=lambda name: f"{name.capitalize()} ({counts[name] if name != 'all' else len(found)})",
                 widget=st.segmented_control,
                 required=True,
+                wrap=True,
             )
         shown = select(
             found,

@@ -6,14 +6,14 @@ import numpy as np
 
 from narrsim_core.encoders.base import unit
 from narrsim_core.methods.dtw import align, pooling
-from narrsim_core.methods.sentences import Sentences
-from narrsim_core.methods.space import Space
+from narrsim_core.methods.sentences import Ragged
 from narrsim_core.settings import SEED
 
 SHUFFLES = 999
 FEWEST_SENTENCES = 4
 CHANCE = 0.25  # At most this share of an unrelated story's sentences should find a match.
 _SURE = 0.8  # A cosine that is a match however many stock sentences the corpus repeats.
+_ENOUGH = 24  # A story of fewer sentences can find half of them in a long one by chance.
 _MOST_SHUFFLED, _STRETCHES = 64, 16
 _SAMPLE, _BLOCK = 1500, 512
 
@@ -31,8 +31,9 @@ class Match:
 class OrderTest:
     """The aligned score as told, and after each shuffle of both stories' sentences.
 
-    `coverage` is the share of the longer story's sentences that are their own best match's best match.
-    `concordance` is the order of those matches, from −1 (reversed) to 1, if there are enough of them.
+    `coverage` is the share of sentences that are their own best match's best match: of the shorter
+    story, if it has `_ENOUGH`. `concordance` is the order of those matches, from −1 (reversed) to 1,
+    if there are several.
     """
 
     observed: float
@@ -57,9 +58,8 @@ def best_matches(a: np.ndarray, b: np.ndarray) -> list[Match]:
     return found
 
 
-def match_sentences(space: Space, mask: str, a: np.ndarray, b: np.ndarray) -> list[Match]:
-    """Each sentence's best match, both ways, where it is closer than chance allows at these lengths."""
-    null = space.once(("chance cosines", mask), lambda: _chance_cosines(space, mask))
+def match_sentences(a: np.ndarray, b: np.ndarray, null: np.ndarray) -> list[Match]:
+    """Each sentence's best match, both ways, where it beats the `chance_cosines` for these lengths."""
     floor = min(null[min(int(len(null) * (1 - CHANCE / max(len(a), len(b), 10))), len(null) - 1)], _SURE)
     both = best_matches(a, b) + [Match(match.b, match.a, match.cosine) for match in best_matches(b, a)]
     kept = {(match.a, match.b): match for match in both if match.cosine > floor}
@@ -96,13 +96,14 @@ def order_test(a: np.ndarray, b: np.ndarray, matches: list[Match]) -> OrderTest 
     scores = align((events(a) @ events(b).swapaxes(1, 2)).transpose(1, 2, 0))
     weakest_first = sorted(matches, key=lambda match: match.cosine)
     mutual = {*{m.a: m for m in weakest_first}.values()} & {*{m.b: m for m in weakest_first}.values()}
-    return OrderTest(float(scores[0]), scores[1:], len(mutual) / max(len(a), len(b)), _concordance(mutual))
+    shorter, longer = sorted((len(a), len(b)))
+    coverage = len(mutual) / min(longer, max(shorter, _ENOUGH))
+    return OrderTest(float(scores[0]), scores[1:], coverage, _concordance(mutual))
 
 
-def _chance_cosines(space: Space, mask: str) -> np.ndarray:
+def chance_cosines(sentences: Ragged, families: np.ndarray) -> np.ndarray:
     """Sorted cosines between a sample of sentences from different families."""
-    sentences = space.fitted(Sentences, mask).corpus
     drawn = np.random.default_rng(SEED).permutation(len(sentences.rows))[:_SAMPLE]
-    groups = space.groups[np.searchsorted(sentences.starts, drawn, side="right") - 1]
+    groups = families[np.searchsorted(sentences.starts, drawn, side="right") - 1]
     rows = sentences.rows[drawn]
     return np.sort((rows @ rows.T)[groups[:, None] < groups])

@@ -48,9 +48,9 @@ class CastingAccuracy:
     gain_ci: Interval
 
 
-def pair_up(space: Space, a: Cast, b: Cast, rows_a: np.ndarray, rows_b: np.ndarray) -> Casting:
-    """The best one-to-one assignment, less the pairings that unrelated stories often match."""
-    chance, pairings = space.once("chance pairings", lambda: _chance(space)), []
+def pair_up(a: Cast, b: Cast, rows_a: np.ndarray, rows_b: np.ndarray, chance: np.ndarray) -> Casting:
+    """The best one-to-one assignment, less the pairings that `chance` often matches."""
+    pairings = []
     for i, j, score in _assign(a, b):
         percentile = float(np.mean(chance < score))
         if percentile >= 1 - CHANCE:
@@ -66,10 +66,25 @@ def pair_up(space: Space, a: Cast, b: Cast, rows_a: np.ndarray, rows_b: np.ndarr
     )
 
 
+def chance_pairings(casts: Sequence[Cast], families: np.ndarray) -> np.ndarray:
+    """The scores of the pairings that are made between stories of different families."""
+    pairs = combinations(zip(families, casts, strict=True), 2)
+    scores = [score for (x, a), (y, b) in pairs if x != y for _, _, score in _assign(a, b)]
+    return np.array(scores or [np.inf])
+
+
+def corpus_pairings(space: Space) -> np.ndarray:
+    """`chance_pairings` for a sample of the corpus."""
+    places = space.cohort[:: max(1, len(space.cohort) // _SAMPLE)]
+    return space.once(
+        "chance pairings", lambda: chance_pairings(_casts(space, places.tolist()), space.groups[places])
+    )
+
+
 def casting_accuracy(space: Space, places: Iterable[int]) -> CastingAccuracy:
     """Role matching against pairing by rank in mentions, over the families of the stories at `places`."""
     space, outcomes = space.raw, []
-    floor = np.quantile(space.once("chance pairings", lambda: _chance(space)), 1 - CHANCE)
+    floor = np.quantile(corpus_pairings(space), 1 - CHANCE)
     for group in sorted({int(space.groups[place]) for place in places}):
         for a, b in combinations(_casts(space, np.flatnonzero(space.groups == group).tolist()), 2):
             assigned = {(i, j): score for i, j, score in _assign(a, b)}
@@ -90,13 +105,6 @@ def _assign(a: Cast, b: Cast) -> list[tuple[int, int, float]]:
 def _casts(space: Space, places: Sequence[int]) -> list[Cast]:
     sentences = space.fitted(Sentences, "all").corpus
     return [read_cast(space.corpus.stories[place], sentences.part(place)) for place in places]
-
-
-def _chance(space: Space) -> np.ndarray:
-    places = space.cohort[:: max(1, len(space.cohort) // _SAMPLE)]
-    casts = zip(space.groups[places], _casts(space, places.tolist()), strict=True)
-    scores = [score for (x, a), (y, b) in combinations(casts, 2) if x != y for _, _, score in _assign(a, b)]
-    return np.array(scores or [np.inf])
 
 
 def _namesakes(a: Cast, b: Cast) -> list[tuple[int, int]]:

@@ -50,11 +50,10 @@ def release_note(checks: dict[str, int]) -> str | None:
         return None
     return (
         "The released query list is not the family-level split that the 2018 paper describes. Its "
-        f"{checks['omitted_stories']} omitted films fall in "
-        f"{checks['families_with_omitted_stories']} families, "
-        f"{checks['of_which_also_hold_queries']} of which also hold queries; only "
-        f"{checks['families_omitted_whole']} "
-        f"families ({checks['stories_in_families_omitted_whole']} films) are left out whole."
+        f"{checks['omitted_stories']} omitted films fall in {checks['families_with_omitted_stories']} "
+        f"families, {checks['of_which_also_hold_queries']} of which also hold queries; only "
+        f"{checks['families_omitted_whole']} families ({checks['stories_in_families_omitted_whole']} films) "
+        "are left out whole."
     )
 
 

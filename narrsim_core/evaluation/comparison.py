@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from narrsim_core.evaluation.alignment import Match, OrderTest, match_sentences, order_test
-from narrsim_core.evaluation.background import background, features_of
-from narrsim_core.evaluation.casting import Casting, pair_up
+from narrsim_core.evaluation import reference
+from narrsim_core.evaluation.alignment import Match, OrderTest, chance_cosines, match_sentences, order_test
+from narrsim_core.evaluation.background import Background, background, features_of, is_stranger
+from narrsim_core.evaluation.casting import Casting, corpus_pairings, pair_up
 from narrsim_core.evaluation.reading import Reading, read, shared_names
 from narrsim_core.evaluation.wording import Wording, compare_wording
 from narrsim_core.methods import Spec, parse_methods
@@ -112,7 +113,7 @@ def compare_stories(
     likeness, main = measure(str(plot)).percentile, scale.of(plot)
     if plot.method == "fusion":
         meaning = _meaning(
-            scale.space, a, b, {name: features[name] for name in features if name.startswith("fusion")}
+            main, a, b, {name: features[name] for name in features if name.startswith("fusion")}
         )
     reading = read(likeness, names, meaning.order if meaning else None, outgrown=main.outgrown)
     if not meaning:
@@ -129,12 +130,18 @@ def compare_stories(
     return Comparison(a, b, scores, reading, wording, meaning, str(main), backends, warnings)
 
 
-def _meaning(space: Space, a: Story, b: Story, fused: dict[str, Bundle]) -> Meaning:
-    shares = {}
+def _meaning(scale: Background, a: Story, b: Story, fused: dict[str, Bundle]) -> Meaning:
+    space, shares = scale.space, {}
     for name, both in fused.items():
         parts = space.fitted(Fusion, name.partition(":")[2] or "none").shares(both[_FIRST], both[_SECOND])
         shares[name] = {channel: float(part[0, 0]) for channel, part in parts.items()}
-    rows_a, rows_b = space.fitted(Sentences, "all").of([a, b]).parts()
-    matches = match_sentences(space, "all", rows_a, rows_b)
-    casting = pair_up(space, read_cast(a, rows_a), read_cast(b, rows_b), rows_a, rows_b)
+    sentences = space.fitted(Sentences, "all")
+    if scale.own and is_stranger(space, a) and is_stranger(space, b):
+        cosines, pairings = reference.shipped()["cosines"], reference.shipped()["pairings"]
+    else:
+        cosines = space.once("chance cosines", lambda: chance_cosines(sentences.corpus, space.groups))
+        pairings = corpus_pairings(space)
+    rows_a, rows_b = sentences.of([a, b]).parts()
+    matches = match_sentences(rows_a, rows_b, cosines)
+    casting = pair_up(read_cast(a, rows_a), read_cast(b, rows_b), rows_a, rows_b, pairings)
     return Meaning(shares, matches, order_test(rows_a, rows_b, matches), casting)

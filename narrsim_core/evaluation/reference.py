@@ -15,8 +15,12 @@ import numpy as np
 from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.encoders import FLOAT32
+from narrsim_core.evaluation.alignment import chance_cosines
+from narrsim_core.evaluation.casting import chance_pairings
 from narrsim_core.evaluation.split import Design, split_queries
 from narrsim_core.methods import METHODS, RELEASED, Spec
+from narrsim_core.methods.roles import read_cast
+from narrsim_core.methods.sentences import Sentences
 from narrsim_core.methods.space import Space
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus
@@ -27,7 +31,10 @@ FILE = Path(__file__).with_suffix(".npz")
 
 @cache
 def shipped() -> Mapping[str, np.ndarray]:
-    """For each pair: its `words` (shorter, longer), its number of `strangers`, and a score by method."""
+    """For each pair: its `words` (shorter, longer), its number of `strangers`, and a score by method.
+
+    `cosines` and `pairings` are how well the films' sentences and characters match by chance.
+    """
     return dict(np.load(FILE))
 
 
@@ -51,7 +58,11 @@ def measure(remakes: Corpus, methods: Iterable[str]) -> dict[str, np.ndarray]:
     families = np.array([story.family for story in (*films, *space.corpus.stories)])
     words = np.array([story.words for story in (*films, *space.corpus.stories)], np.int32)
     rows, columns = np.nonzero(np.triu(families[: len(films), None] != families))
+    sentences = space.fitted(Sentences, "all").of(films)
+    casts = list(map(read_cast, films, sentences.parts()))
     found = {
+        "cosines": chance_cosines(sentences, families).astype(np.float16),
+        "pairings": np.sort(chance_pairings(casts, families[: len(films)])).astype(np.float16),
         "words": np.sort([words[rows], words[columns]], axis=0),
         "strangers": np.where(columns < len(films), 2, 1).astype(np.int8),
     }

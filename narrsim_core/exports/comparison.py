@@ -128,8 +128,8 @@ def order_sentence(meaning: Meaning) -> str:
     beaten = int((test.shuffled < test.observed).sum())
     result = "they share an order of events" if test.p <= ORDER_P else "there is no sign of a shared order"
     return (
-        f"As told, the stories align better than {beaten} of {len(test.shuffled)} shuffles of their "
-        f"sentences (p = {test.p:.3f}): {result}."
+        f"As told, the stories align better than {beaten} of {len(test.shuffled)} shuffles "
+        f"(p = {test.p:.3f}): {result}."
     )
 
 
@@ -145,8 +145,7 @@ def split_sentence(split: Split) -> str:
     """LENS's identity, with this pair's numbers."""
     return (
         f"LENS: graph {split.graph:.4f} + text {split.text:.4f} + cross {split.cross:.4f} = "
-        f"{split.total:.4f}; "
-        f"cosine {split.cosine:.4f}."
+        f"{split.total:.4f}; cosine {split.cosine:.4f}."
     )
 
 

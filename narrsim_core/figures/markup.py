@@ -26,7 +26,8 @@ STYLE = f"""
 .ns mark.missed {{ background: none; text-decoration: underline wavy {MISS}; }}
 .ns table {{ border-collapse: collapse; width: 100%; font-size: .92rem; }}
 .ns th, .ns td {{ text-align: left; vertical-align: top; padding: .35rem .7rem .35rem 0;
-  border-bottom: 1px solid {BASELINE}44; overflow-wrap: break-word; white-space: pre-line; min-width: 6rem; }}
+  border-bottom: 1px solid {BASELINE}44; overflow-wrap: break-word; white-space: pre-line;
+  min-width: min(6rem, 12vw); }}
 """
 
 

@@ -31,6 +31,9 @@ __all__ = ["NO_VERDICT", "SECTIONS", "report_button", "run"]
 
 def run(app: App, a: Story, b: Story) -> Comparison | None:
     """The full comparison once the encoder is ready; until then, or without it, the lexical one."""
+    if empty := [story.title for story in (a, b) if not story.text]:
+        literal(f"“{empty[0]}” is empty. Paste, upload or pick a story.", "warning")
+        return None
     check_story(a)
     check_story(b)
     space, mask, private = app.space, app.plain_mask, a.private or b.private
@@ -71,11 +74,9 @@ def _casting(app: App, found: Comparison) -> None:
     if rows := parts.casting_rows(found, found.meaning):
         table(rows, "who_plays_whom", wrap=True)
     st.caption(
-        "The matcher never sees a name: it knows a character by their sentences, the words beside "
-        "each mention, "
-        "and how much they appear. The percentile is among pairings made between unrelated "
-        "stories; under 90% "
-        "counts as no match. Only named characters take part, up to twelve a story."
+        "The matcher never sees a name: it knows a character by their sentences, the words beside each "
+        "mention, and how much they appear. The percentile is among pairings made between unrelated "
+        "stories; under 90% counts as no match. Only named characters take part, up to twelve a story."
     )
 
 
@@ -94,8 +95,8 @@ def _order(app: App, found: Comparison) -> None:
         with right:
             chart(figures.order_plot(found.meaning.order), "order_test")
             st.caption(
-                "The aligned score may stretch either story, but never reorder it. Grey: the same "
-                "after shuffling."
+                "The aligned score may stretch either story, but never reorder it. Grey: the same after "
+                "shuffling. Unrelated plots pass this test at times, as openings resemble openings."
             )
 
 

@@ -71,9 +71,8 @@ def show_cache() -> None:
     if st.button("Clear the cache", icon=":material/mop:"):
         cache.clear()
     size.markdown(
-        f"Derived results take **{sum(cache.sizes().values()) / 1e6:,.1f} MB**. Clearing them costs "
-        "only the time "
-        "to compute them again: your datasets and trained checkpoints stay."
+        f"Derived results take **{sum(cache.sizes().values()) / 1e6:,.1f} MB**. Clearing them costs only "
+        "the time to compute them again: your datasets and trained checkpoints stay."
     )
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from narrsim_core import limits
 from narrsim_core.datasets import catalog, imports
 from narrsim_core.datasets.columns import NO_COLUMN, Columns
-from narrsim_core.datasets.report import Imported
+from narrsim_core.datasets.report import Imported, Report
 from narrsim_core.ui.data import use_corpus
 from narrsim_core.ui.display import table
 from narrsim_core.ui.frame import link
@@ -21,9 +21,9 @@ def show_importer() -> None:
     """The whole import. Nothing reaches the disk until Save is pressed."""
     state = st.session_state
     st.markdown(
-        "Bring a spreadsheet with one story a row, a zip of text files whose subfolders are families, "
-        "or a file of "
-        "triples. A **family** is a set of stories that tell the same plot; only a study needs that column."
+        "Bring a spreadsheet with one story a row, a zip of text files whose subfolders are families, or a "
+        "file of triples. A **family** is a set of stories that tell the same plot; only a study needs "
+        "that column."
     )
     file = st.file_uploader(
         "Stories",
@@ -60,8 +60,9 @@ def show_importer() -> None:
     if imported := background(
         "Importing", (*key, columns), lambda: imports.import_upload(name, data, columns, sheet), private=True
     ):
-        _show_report(imported)
+        _show_summary(imported)
         _save(imported, file.file_id)
+        _show_problems(imported.report)
 
 
 def _map_columns(preview: imports.Preview, key: str) -> Columns | None:
@@ -77,7 +78,7 @@ def _map_columns(preview: imports.Preview, key: str) -> Columns | None:
     return Columns(**chosen)
 
 
-def _show_report(imported: Imported) -> None:
+def _show_summary(imported: Imported) -> None:
     corpus, report = imported.corpus, imported.report
     held = (
         f"{len(corpus):,} stories in {len(corpus.families):,} families"
@@ -85,6 +86,9 @@ def _show_report(imported: Imported) -> None:
         else f"{len(imported.triples):,} triples"
     )
     finding(f"{held}. Rows: {report.summary}")
+
+
+def _show_problems(report: Report) -> None:
     if report.problems:
         rows = [
             {name.capitalize(): value for name, value in asdict(entry).items()} for entry in report.problems

@@ -27,9 +27,8 @@ from narrsim_core.ui.text import literal, warnings
 def show_effect(study: Study) -> None:
     """Each method under each mask, and its paired drop."""
     st.caption(
-        f"A mask replaces names with the word “{PLACEHOLDER}” before anything is fitted. **P@1** is "
-        "the share of "
-        "queries whose top hit is a relative. A method that follows the plot should lose little."
+        f"A mask replaces names with the word “{PLACEHOLDER}” before anything is fitted. **P@1** is the "
+        "share of queries whose top hit is a relative. A method that follows the plot should lose little."
     )
     chart(mask_plot(study), "masks")
     rows = []
@@ -85,15 +84,14 @@ def show_leaks(app: App) -> None:
     table(rows, "mask_leaks", wrap=True)
     if app.corpus.annotated:
         st.caption(
-            "Percentages of words, against the dataset's own tagger, which makes mistakes too. The "
-            "pilot's methods "
-            f"read the tags; the other methods, Compare and Search read plain text. {published.MASK_NOTE}"
+            "Percentages of words, against the dataset's own tagger, which makes mistakes too. The pilot's "
+            "methods read the tags; the other methods, Compare and Search read plain text. "
+            f"{published.MASK_NOTE}"
         )
     else:
         st.caption(
-            "This corpus has no tags, so leaks are counted against the names that “all” finds, and a "
-            "name that it "
-            "misses goes uncounted. With the remakes, this table measures “all” against a tagger."
+            "This corpus has no tags, so leaks are counted against the names that “all” finds, and a name "
+            "that it misses goes uncounted. With the remakes, this table measures “all” against a tagger."
         )
 
 

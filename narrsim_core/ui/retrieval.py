@@ -41,8 +41,8 @@ def _results(app: App, study: Study) -> None:
     )
     st.caption(
         f"Each of {len(study.queries.test):,} stories is matched against the other "
-        f"{len(study.corpus) - 1:,}. "
-        f"{_TERMS[metric]} Intervals resample whole families. A suffix such as `:all` names the mask."
+        f"{len(study.corpus) - 1:,}. {_TERMS[metric]} Intervals resample whole families. A suffix such as "
+        "`:all` names the mask."
     )
     chart(figures.accuracy_plot(study, metric), "accuracy")
     table(exports.shown_results(study), "results", export=exports.result_rows(study))
@@ -92,10 +92,9 @@ def _differences(app: App, study: Study) -> None:
     chart(figures.forest_plot(study), "differences")
     table(exports.shown_comparisons(study), "comparisons", export=exports.comparison_rows(study))
     st.caption(
-        "Both methods answer the same queries, so differences are paired. **p** is how often flipping "
-        "the sign of "
-        "whole families' gains gives a difference this large. **Holm** raises it to allow for making these "
-        f"{len(study.comparisons)} comparisons. The verdict follows the interval, which has no "
+        "Both methods answer the same queries, so differences are paired. **p** is how often flipping the "
+        "sign of whole families' gains gives a difference this large. **Holm** raises it to allow for "
+        f"making these {len(study.comparisons)} comparisons. The verdict follows the interval, which has no "
         "such allowance."
     )
     st.subheader("Any two methods", anchor=False)
