@@ -1,5 +1,6 @@
-"""Figures that no page shows: how well percentiles are calibrated, and how well roles are matched."""
+"""Figures that no page shows: how well percentiles and readings hold, and how well roles are matched."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -9,6 +10,8 @@ from benchmarks.timing import Inputs, Timing
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.evaluation.background import background
 from narrsim_core.evaluation.casting import casting_accuracy
+from narrsim_core.evaluation.comparison import compare_stories
+from narrsim_core.evaluation.search import CLEAR_HIT, search_corpus
 from narrsim_core.evaluation.split import Design, split_queries
 from narrsim_core.methods import Spec
 from narrsim_core.methods.space import Space
@@ -60,6 +63,22 @@ def percentiles(inputs: Inputs) -> list[Timing | str]:
         for scale, found in shares.items()
         for name, short, long in zip(methods, *found, strict=True)
     ]
+
+
+def readings(inputs: Inputs) -> list[Timing | str]:
+    """How the pairs within families are read, and how often a search with no relative finds a clear match."""
+    corpus = inputs.corpus()
+    space = Space(corpus)
+    related = [(a, b) for a, b in combinations(corpus.stories, 2) if a.family == b.family]
+    kinds = Counter(compare_stories(space, a, b, "fusion:all").reading.kind for a, b in related)
+    lines: list[Timing | str] = [f"{len(related)} related pairs: {dict(kinds.most_common())}"]
+    withheld = set(list(corpus.families)[::2])
+    rest = Corpus("half the remakes", tuple(s for s in corpus.stories if s.family not in withheld))
+    for searched in map(Space, (rest, demo_corpus())):
+        found = [search_corpus(searched, s, top=1) for s in corpus.stories if s.family in withheld]
+        clear = np.mean([one.chance is not None and one.chance <= CLEAR_HIT for one in found])
+        lines.append(f"{searched.corpus.name}: a clear match in {clear:.1%} of {len(found)} such searches")
+    return lines
 
 
 def roles(inputs: Inputs) -> list[Timing | str]:

@@ -12,9 +12,9 @@ from narrsim_core.encoders import get_encoder
 from narrsim_core.encoders.vectors import sentence_vectors
 from narrsim_core.evaluation.metrics import locate
 from narrsim_core.evaluation.search import search_corpus
+from narrsim_core.evaluation.split import Design, split_queries
 from narrsim_core.evaluation.study import run_study
 from narrsim_core.methods import shortlist
-from narrsim_core.methods.base import blocks
 from narrsim_core.methods.space import Space
 from narrsim_core.settings import SEED
 from narrsim_core.store import paths
@@ -65,19 +65,19 @@ def tenfold(inputs: Inputs) -> list[Timing | str]:
 
 
 def shortlist_loss(inputs: Inputs) -> list[Timing | str]:
-    """P@1 with a shortlist and without, for every remake that has a relative, among ten times the stories."""
-    remakes, lines = inputs.corpus(), list[Timing | str]()
-    space, asked = Space(enlarged(remakes, 10 * len(remakes))), np.arange(len(remakes))
+    """P@1 on the remakes with a shortlist forced on them. Ten of 577 is as tight as 100 of 5,770.
+
+    `enlarged` would not do: its fillers quote the queries, and so beat their relatives.
+    """
+    space, lines = Space(inputs.corpus()), list[Timing | str]()
+    asked, shortlist.SCORE_ALL_UP_TO = split_queries(space.corpus, Design()).test, 0
     for method in ("fusion", "fusion:all", "passages:all", "dtw:all", "roles:all"):
-        scorer, right = space.scorer(method), np.zeros(2, int)
-        for part in blocks(len(asked), len(space.corpus)):
-            queries = scorer.index[asked[part]]
-            both = (scorer.candidates(queries), scorer.scores(queries, scorer.index) - scorer.handicap)
-            right += [(locate(scores, asked[part], space.groups)[:, 0] == 1).sum() for scores in both]
-        lines.append(
-            f"{method}: {right[0]} of {len(asked)} with {shortlist.SHORTLIST} shortlisted, "
-            f"{right[1]} with all"
-        )
+        scorer, right = space.scorer(method), []
+        for size in (len(space.corpus) - 1, 100, 10):
+            shortlist.SHORTLIST = size
+            ranks = locate(scorer.candidates(scorer.index[asked]), asked, space.groups)[:, 0]
+            right.append(f"{(ranks == 1).sum()} with {size}")
+        lines.append(f"{method}, correct of {len(asked)}: {', '.join(right)} shortlisted")
     return lines
 
 

@@ -111,7 +111,7 @@ def _referred(own: Background, wanted: np.ndarray, strangers: int) -> Background
         own.space,
         f"unrelated pairs of {kind} closest in length, as scored with the corpus “demo”",
         gaps,
-        lambda spec: shipped[str(spec)][alike[nearest]].astype(float),
+        lambda spec: shipped[reference.column(spec)][alike[nearest]].astype(float),
         own.warnings,
         replace(own, warnings=[*own.warnings, too_uniform]),
     )

@@ -38,6 +38,11 @@ def shipped() -> Mapping[str, np.ndarray]:
     return dict(np.load(FILE))
 
 
+def column(spec: Spec) -> str:
+    """The name of a method's scores. The shipped LENS never sees a name, whatever the mask."""
+    return spec.method if spec.group == "lens" else str(spec)
+
+
 def covers(settings: Settings, spec: Spec) -> bool:
     """Whether the shipped scores are those of this method with these settings."""
     usual = Settings()
@@ -47,7 +52,7 @@ def covers(settings: Settings, spec: Spec) -> bool:
         "neural": encoder,
         "lens": encoder and (settings.extractor, settings.checkpoint) == (usual.extractor, usual.checkpoint),
     }
-    return same[spec.group] and str(spec) in shipped()
+    return same[spec.group] and column(spec) in shipped()
 
 
 def measure(remakes: Corpus, methods: Iterable[str]) -> dict[str, np.ndarray]:
@@ -70,10 +75,12 @@ def measure(remakes: Corpus, methods: Iterable[str]) -> dict[str, np.ndarray]:
         scorer = space.scorer(name)
         features = scorer.features(films)
         table = np.hstack([scorer.scores(features, features), scorer.scores(features, scorer.index)])
-        found[name] = table[rows, columns].astype(np.float16)
+        fractions, exponents = np.frexp(table[rows, columns])  # Seven bits of each keep the file small.
+        found[name] = np.ldexp(np.round(128 * fractions) / 128, exponents).astype(np.float16)
     return found
 
 
 if __name__ == "__main__":
     specs = [Spec(name, mask) for name in METHODS if name != RELEASED for mask in masks_for(annotated=False)]
-    np.savez_compressed(FILE, allow_pickle=False, **measure(load_corpus("remakes"), map(str, specs)))
+    measured = measure(load_corpus("remakes"), dict.fromkeys(map(column, specs)))
+    np.savez_compressed(FILE, allow_pickle=False, **measured)
