@@ -112,9 +112,10 @@ def _touch(slot: str) -> None:
 
 def _pasted(slot: str, label: str, height: int) -> Story:
     examples = {story.text: story.title for story in demo_corpus().stories}
-    st.session_state.setdefault(f"text:{slot}", demo_corpus().story(EXAMPLES[slot]).text)
     text = st.text_area(
         label,
+        # A box that is remounted during a change of page sends back its default, which must lose nothing.
+        st.session_state.get(f"text:{slot}", demo_corpus().story(EXAMPLES[slot]).text),
         key=f"text:{slot}",
         on_change=_touch,
         args=(slot,),
