@@ -160,6 +160,11 @@ class Corpus:
             return self
         return replace(self, stories=tuple(story.raw() for story in self.stories))
 
+    def place(self, story: Story) -> int | None:
+        """The place of `story`, if it is one of these: another corpus may use the same id."""
+        place = self.positions.get(story.id)
+        return place if place is not None and self.stories[place].text == story.text else None
+
     def story(self, story_id: str) -> Story:
         """The story with this id."""
         if story_id not in self.positions:

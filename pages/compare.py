@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from narrsim_core.exports.comparison import NO_VERDICT
 from narrsim_core.ui import compare
 from narrsim_core.ui.frame import frame
 from narrsim_core.ui.mask_editor import edit_masks
@@ -29,5 +30,5 @@ with frame("Compare", "Are these two the same story?") as app:
             if tab.open:
                 with tab:
                     compare.SECTIONS[name](app, found)
-        literal(f"Percentiles are among {found.background}. {compare.NO_VERDICT}", "small")
+        literal(f"Percentiles are among {found.background}. {NO_VERDICT}", "small")
         backends(found.backends)

@@ -88,7 +88,7 @@ def search(
     as_json: options.Json = False,
 ) -> None:
     """Find the stories of a corpus that are nearest to this one."""
-    from narrsim_core.evaluation.search import search_corpus
+    from narrsim_core.evaluation.search import search_corpus, search_finding
     from narrsim_core.methods.space import Space
 
     settings, query = Settings(acts, encoder, extractor, checkpoint), load_story(story)
@@ -98,6 +98,7 @@ def search(
     if as_json:
         options.print_json(found.to_dict())
         return
+    typer.echo(f"{search_finding(found)}\n")
     for rank, hit in enumerate(found.hits, 1):
         typer.echo(f"{rank:3}. {hit.score:6.3f}  {hit.title} [{hit.id}]\n{'':13}{hit.passage}")
     if found.backends:

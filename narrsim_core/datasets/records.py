@@ -12,7 +12,6 @@ from narrsim_core.errors import InputError
 from narrsim_core.stories import tidy
 
 _NEXT = re.compile(r"[^\s,\ufeff]")
-Records = list[tuple[str, Any]]
 
 
 def read_records(name: str, data: bytes, known: Known) -> Table:

@@ -31,13 +31,14 @@ class Match:
 class OrderTest:
     """The aligned score as told, and after each shuffle of both stories' sentences.
 
-    `coverage` is the share of sentences that are their own best match's best match: of the shorter
-    story, if it has `_ENOUGH`. `concordance` is the order of those matches, from −1 (reversed) to 1,
-    if there are several.
+    `mutual` counts the sentences that are their own best match's best match, and `coverage` is their
+    share: of the shorter story, if it has `_ENOUGH`. `concordance` is the order of those matches, from
+    −1 (reversed) to 1, if there are several.
     """
 
     observed: float
     shuffled: np.ndarray
+    mutual: int
     coverage: float
     concordance: float | None
 
@@ -98,7 +99,7 @@ def order_test(a: np.ndarray, b: np.ndarray, matches: list[Match]) -> OrderTest 
     mutual = {*{m.a: m for m in weakest_first}.values()} & {*{m.b: m for m in weakest_first}.values()}
     shorter, longer = sorted((len(a), len(b)))
     coverage = len(mutual) / min(longer, max(shorter, _ENOUGH))
-    return OrderTest(float(scores[0]), scores[1:], coverage, _concordance(mutual))
+    return OrderTest(float(scores[0]), scores[1:], len(mutual), coverage, _concordance(mutual))
 
 
 def chance_cosines(sentences: Ragged, families: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from narrsim_core.encoders.base import unit
 from narrsim_core.evaluation import reference
 from narrsim_core.evaluation.alignment import Match, OrderTest, chance_cosines, match_sentences, order_test
 from narrsim_core.evaluation.background import Background, background, features_of, is_stranger
@@ -85,9 +86,14 @@ def lexical_methods(mask: str = "all") -> list[str]:
     return [name for method in LEXICAL for name in (method, f"{method}:{mask}")]
 
 
+def fused_methods(mask: str = "all") -> list[str]:
+    """`fusion` with names and without, which a full comparison needs fitted."""
+    return ["fusion", f"fusion:{mask}"]
+
+
 def default_methods(mask: str = "all") -> list[str]:
     """What a comparison scores unless told otherwise."""
-    return ["fusion", f"fusion:{mask}", *(f"{method}:all" for method in BLIND), *lexical_methods(mask)]
+    return [*fused_methods(mask), *(f"{method}:all" for method in BLIND), *lexical_methods(mask)]
 
 
 def compare_stories(
@@ -115,19 +121,26 @@ def compare_stories(
         meaning = _meaning(
             main, a, b, {name: features[name] for name in features if name.startswith("fusion")}
         )
-    reading = read(likeness, names, meaning.order if meaning else None, outgrown=main.outgrown)
-    if not meaning:
+    warnings += main.warnings
+    reading = read(likeness, names, meaning.order if meaning else None, main.misfit, rough=bool(warnings))
+    if a.text == b.text:
+        reading = Reading(
+            "same-names", "The two texts are identical.", "Give two different stories to compare."
+        )
+    elif not meaning:
         reading = replace(
             reading, reasons=f"{reading.reasons} This rests on shared words alone, and ignores order."
         )
     backends = {
         role: name for spec in specs.values() for role, name in scale.space.scorer(spec).backends().items()
     }
-    warnings += main.cautions
     if apart := [name for name, spec in specs.items() if scale.of(spec) is not main]:
-        warnings.append(f"The percentiles of {', '.join(apart)} are among {scale.of(specs[apart[0]])}.")
+        other = scale.of(specs[apart[0]])
+        warnings += [f"The percentiles of {', '.join(apart)} are among {other}.", *other.warnings]
     wording = compare_wording(scale.space, a, b)
-    return Comparison(a, b, scores, reading, wording, meaning, str(main), backends, warnings)
+    return Comparison(
+        a, b, scores, reading, wording, meaning, str(main), backends, list(dict.fromkeys(warnings))
+    )
 
 
 def _meaning(scale: Background, a: Story, b: Story, fused: dict[str, Bundle]) -> Meaning:
@@ -142,6 +155,9 @@ def _meaning(scale: Background, a: Story, b: Story, fused: dict[str, Bundle]) ->
         cosines = space.once("chance cosines", lambda: chance_cosines(sentences.corpus, space.groups))
         pairings = corpus_pairings(space)
     rows_a, rows_b = sentences.of([a, b]).parts()
+    if scale.misfit:  # What all such texts have in common would pass for a match.
+        common = np.vstack([rows_a, rows_b]).mean(axis=0)
+        rows_a, rows_b = unit(rows_a - common), unit(rows_b - common)
     matches = match_sentences(rows_a, rows_b, cosines)
     casting = pair_up(read_cast(a, rows_a), read_cast(b, rows_b), rows_a, rows_b, pairings)
     return Meaning(shares, matches, order_test(rows_a, rows_b, matches), casting)

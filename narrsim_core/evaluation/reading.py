@@ -1,4 +1,4 @@
-"""A comparison in plain words. Each phrase follows from a number that is shown beside it."""
+"""A comparison in plain words. Each phrase follows from a number."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,12 @@ from narrsim_core.text.masks import View
 from narrsim_core.text.people import characters, name_parts
 
 SAME_PLOT = 0.99  # The name-blind percentile from which two stories share a plot.
-FAINT = 0.95
+FAINT, LIKELY = 0.95, 0.999
 SAME_NAMES = 0.25  # The share of mentions that go to characters named in both.
 ORDER_P = 0.05
 SAME_EVENTS = 0.5  # The share of sentences that must match one to one.
 SCRAMBLED = 0.4  # The concordance under which the matches are out of order.
+_STRICT_P, _MANY_MATCHES, _NEARLY_ALL = 0.01, 20, 0.8
 
 HEADLINES = {
     "same-names": "The same plot, with the same names.",
@@ -20,7 +21,7 @@ HEADLINES = {
     "reordered": "The same events, in another order.",
     "names-only": "Only the names are shared.",
     "unrelated": "Unrelated, as far as these measures can tell.",
-    "undecided": "Undecided: these texts are too long for the corpus's scale.",
+    "undecided": "Undecided: the corpus has no texts like these.",
 }
 
 
@@ -30,23 +31,16 @@ class SharedNames:
 
     names: list[str]
     share: float
+    both_have_names: bool
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`kind` is a key of `HEADLINES`; `reasons` gives the numbers behind it.
-
-    A shared plot is only `probable` while some unrelated pair of the background scores as high.
-    """
+    """`kind` is a key of `HEADLINES`; `reasons` gives the numbers behind the `headline`."""
 
     kind: str
+    headline: str
     reasons: str
-    probable: bool = False
-
-    @property
-    def headline(self) -> str:
-        headline = HEADLINES[self.kind]
-        return f"Probably {headline.lower()}" if self.probable else headline
 
     def __str__(self) -> str:
         return f"{self.headline} {self.reasons}"
@@ -64,13 +58,16 @@ def shared_names(a: Story, b: Story) -> SharedNames:
         sum(len(person.mentions) for person in some) / max(sum(len(person.mentions) for person in cast), 1)
         for some, cast in zip(kept, casts, strict=True)
     ]
-    return SharedNames([person.name for person in kept[0]], sum(shares) / 2)
+    return SharedNames([person.name for person in kept[0]], sum(shares) / 2, all(casts))
 
 
-def read(plot: float, names: SharedNames, test: OrderTest | None, *, outgrown: bool = False) -> Reading:
+def read(
+    plot: float, names: SharedNames, test: OrderTest | None, misfit: str | None, *, rough: bool
+) -> Reading:
     """The reading for a name-blind percentile, the shared names and, where known, the order.
 
-    Texts that have `outgrown` the background beat it whatever they tell, so their passages must agree.
+    A `misfit` beats the background whatever it tells, so its passages must agree. A shared plot is stated
+    without a hedge only if it beats every pair of a background that is not `rough`.
     """
     same_names = names.share >= SAME_NAMES
     likeness = f"With names hidden, they are closer than {percent(plot)} of unrelated pairs"
@@ -81,29 +78,33 @@ def read(plot: float, names: SharedNames, test: OrderTest | None, *, outgrown: b
     )
     if plot < SAME_PLOT:
         faint = "a resemblance, but short of" if plot >= FAINT else "well short of"
+        kind = "names-only" if same_names else "unrelated"
         reasons = f"{likeness}: {faint} the {SAME_PLOT:.0%} that marks a shared plot. {naming}"
-        return Reading("names-only" if same_names else "unrelated", reasons)
-    if outgrown and not (test and _is_corroborated(test)):
-        evidence = "Their passages do not line up" if test else "Their passages were not aligned"
-        return Reading(
-            "undecided",
-            f"{likeness}, but so are unrelated texts this long. {evidence}, so nothing shows a shared plot. "
-            f"{naming} Compare their summaries, or choose a corpus of texts like these.",
+        return Reading(kind, HEADLINES[kind], reasons)
+    if misfit and not (test and _is_corroborated(test)):
+        evidence = "do not line up" if test else "could not be aligned"
+        reasons = (
+            f"{likeness}, but so are unrelated {misfit}. Their passages {evidence}, so nothing shows a "
+            f"shared plot. {naming} Compare English summaries, or choose a corpus of {misfit}."
         )
+        return Reading("undecided", HEADLINES["undecided"], reasons)
     kind, order = "same-names" if same_names else "new-names", ""
+    headline = HEADLINES[kind] if names.both_have_names else "The same plot."
     if test and _is_reordered(test):
-        kind = "reordered"
+        kind, headline = "reordered", HEADLINES["reordered"]
         order = f" Their matching passages cross, and they fail the order test (p = {test.p:.2f})."
     elif test:
         found = "They share their order" if test.p <= ORDER_P else "Their order is inconclusive"
         order = f" {found} (p = {test.p:.3f})."
+    if plot < 1 or rough:
+        headline = f"{'Probably' if plot >= LIKELY else 'Possibly'} {headline.lower()}"
     doubt = " A shared genre can reach this level, so read the passages." if plot < 1 else ""
-    return Reading(kind, f"{likeness}. {naming}{order}{doubt}", probable=plot < 1)
+    return Reading(kind, headline, f"{likeness}. {naming}{order}{doubt}")
 
 
 def _is_corroborated(test: OrderTest) -> bool:
-    in_order = test.p <= ORDER_P and (test.concordance or 0) >= SCRAMBLED
-    return in_order or test.coverage >= SAME_EVENTS
+    in_order = test.p <= _STRICT_P and (test.concordance or 0) >= SCRAMBLED
+    return in_order or test.coverage >= (SAME_EVENTS if test.mutual >= _MANY_MATCHES else _NEARLY_ALL)
 
 
 def _is_reordered(test: OrderTest) -> bool:

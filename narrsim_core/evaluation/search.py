@@ -18,7 +18,6 @@ from narrsim_core.stories import Story
 from narrsim_core.text.cautions import check_story
 from narrsim_core.text.masks import PLACEHOLDER, View
 
-DEFAULT_METHOD = "fusion"
 CLEAR_HIT = 0.05
 _MOST_PLACES = 20  # A word in more of the query's sentences than this points to none of them.
 
@@ -55,7 +54,7 @@ class Search:
         return asdict(self)
 
 
-def search_corpus(space: Space, story: Story, method: str = DEFAULT_METHOD, top: int = 10) -> Search:
+def search_corpus(space: Space, story: Story, method: str = "fusion", top: int = 10) -> Search:
     """Rank the corpus, as plain text, against `story`. A story of the corpus is not its own hit."""
     if top < 1:
         raise InputError(f"Ask for at least one hit, not {top}.")
@@ -71,21 +70,21 @@ def search_corpus(space: Space, story: Story, method: str = DEFAULT_METHOD, top:
     wanted = min(top + 1, len(scores))
     nearest = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
     ranked = nearest[np.argsort(-scores[nearest], kind="stable")][: top + 1]
-    places = [place for place in ranked.tolist() if corpus.stories[place].id != story.id][:top]
+    places = [place for place in ranked.tolist() if place != corpus.place(story)][:top]
     if spec.group == "lexical" and not np.any(scores[places] > 0):
         warnings.append("No story shares a word with this one, so the order of the hits means nothing.")
     best = _by_words if spec.group == "lexical" else _by_meaning
-    asked, hits, is_scale = View(story).originals, [], scale_space(space) is space
+    asked, is_scale = View(story).originals, scale_space(space) is space
+    hits: list[Hit] = []
     for place, (mine, theirs) in zip(places, best(space, spec, story, places), strict=True):
         hit = corpus.stories[place]
-        score = float(scores[place])
-        scale = (
-            background(space, story, hit).percentile(spec, score + scorer.handicap[place])
-            if is_scale
-            else None
-        )
+        score, percentile = float(scores[place]), None
+        if is_scale:
+            scale = background(space, story, hit).of(spec)
+            percentile = scale.percentile(spec, score + scorer.handicap[place])
+            warnings += [] if hits else scale.warnings
         hits.append(
-            Hit(hit.id, hit.title, score, scale, hit.family, View(hit).originals[theirs], asked[mine])
+            Hit(hit.id, hit.title, score, percentile, hit.family, View(hit).originals[theirs], asked[mine])
         )
     chance = None
     if hits and is_scale and corpus.families:

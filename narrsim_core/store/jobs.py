@@ -35,6 +35,11 @@ class Job(Generic[T]):
         return not self._done.is_set()
 
     @property
+    def stopping(self) -> bool:
+        """Whether the work has been told to stop."""
+        return self._stop.is_set()
+
+    @property
     def seconds_left(self) -> float | None:
         """An estimate for the current stage, once it has made some progress."""
         (started, first), step = self._stage_start, self.step

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from narrsim_core.errors import StorageError
+from narrsim_core.errors import InputError, StorageError
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -57,6 +57,8 @@ def staged(target: Path) -> Iterator[Path]:
 
 def write_atomic(target: Path, data: bytes) -> None:
     """Write the whole of `data` to `target`, or leave `target` as it was."""
+    if target.is_dir():
+        raise InputError(f"{target} is a folder. Give the name of a file to write.")
     with staged(target) as draft, draft.open("wb") as file:
         file.write(data)
         file.flush()

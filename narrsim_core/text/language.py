@@ -3,7 +3,7 @@
 from narrsim_core.stories import Story
 from narrsim_core.text.words import WORD, wordset
 
-NON_LATIN = "non-latin"
+NON_LATIN, OTHER = "non-latin", "other"
 NAMES = {"en": "English", "de": "German", "es": "Spanish", "fr": "French", "it": "Italian"}
 
 _MARKERS = {
@@ -14,10 +14,11 @@ _MARKERS = {
     "it": wordset("il gli che è di una con per della non si sua suo nel viene la e del"),
 }
 _SAMPLE = 3000
+_ENOUGH_WORDS, _FEWEST_MARKERS = 30, 0.07  # Markers make up about a third of English prose.
 
 
 def language(story: Story) -> str:
-    """A key of `NAMES`, by its commonest function words, or `NON_LATIN` for a non-Latin script."""
+    """A key of `NAMES`, by its commonest function words; else `OTHER`, or `NON_LATIN` for its script."""
     return story.derive("language", lambda: _guess(story.text[:_SAMPLE]))
 
 
@@ -26,7 +27,9 @@ def _guess(text: str) -> str:
     if not text.isascii() and sum(letter > "ɏ" for letter in letters) > len(letters) / 2:
         return NON_LATIN
     words = [word for word in WORD.findall(text) if word.islower()]
-    return max(_MARKERS, key=lambda code: sum(word in _MARKERS[code] for word in words))
+    counts = {code: sum(word in markers for word in words) for code, markers in _MARKERS.items()}
+    best = max(counts, key=counts.__getitem__)
+    return OTHER if len(words) >= _ENOUGH_WORDS and counts[best] < _FEWEST_MARKERS * len(words) else best
 
 
 def caution(story: Story) -> str | None:
@@ -35,6 +38,8 @@ def caution(story: Story) -> str | None:
     advice = "Lemmas and stop words are English, and only a multilingual encoder reads it well."
     if code == NON_LATIN:
         return f"is not in the Latin script. The mask finds names only by their capitals. {advice}"
+    if code == OTHER:
+        return f"does not look English. The mask may hide the first word of its sentences. {advice}"
     if code == "de":
         return (
             "looks German, which capitalises every noun. The mask hides only capitalised words that its "

@@ -40,6 +40,7 @@ _DIRECTIONS = wordset(
 _NOT_VERBS = wordset("as his its this thus towards afterwards perhaps sometimes always news besides plus")
 _OPENING = re.compile(r"""(?:[:!?]\s+|(?<![\w.,!?])["'])$|\[\[$""")
 _CUE = re.compile(r"^ *([A-Z][A-Z.' -]{1,40}?)(?: *\([^)\n]*\))* *(?::|$)", re.MULTILINE)
+_SAMPLE, _FEWEST_SPEECHES = 20_000, 6
 _FOLLOWER = re.compile(r"('s\b)|,? +(?:(?:then|also|now|soon|later|[a-z]+ly) +)?([^\W\d_]+)")
 _JOINER = re.compile(r"(?:[ \t]*\n?[ \t]*|-|'| (?:de|del|della|di|da|du|van|von|der|la|le|bin|al)[ -])")
 
@@ -56,6 +57,11 @@ class _Capital:
 def name_words(story: Story) -> list[Span]:
     """The place of every word of every proper name, before the user's corrections."""
     return story.derive("name words", lambda: list(_find(story)))
+
+
+def is_script(story: Story) -> bool:
+    """Whether the story is set out as speeches, each under its speaker's name in capitals."""
+    return sum(_is_speaker(cue[1]) for cue in _CUE.finditer(story.text[:_SAMPLE])) >= _FEWEST_SPEECHES
 
 
 def join_names(text: str, words: list[Span]) -> list[Span]:

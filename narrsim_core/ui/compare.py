@@ -5,11 +5,16 @@ from collections.abc import Callable
 import streamlit as st
 
 from narrsim_core.evaluation.background import scale_space
-from narrsim_core.evaluation.comparison import Comparison, compare_stories, default_methods, lexical_methods
+from narrsim_core.evaluation.comparison import (
+    Comparison,
+    compare_stories,
+    default_methods,
+    fused_methods,
+    lexical_methods,
+)
 from narrsim_core.evaluation.lens_pair import explain_pair
 from narrsim_core.evaluation.wording import TOP_TERMS, act_grid
 from narrsim_core.exports import comparison as parts
-from narrsim_core.exports.comparison import NO_VERDICT
 from narrsim_core.exports.report import comparison_report
 from narrsim_core.figures import comparison as figures
 from narrsim_core.figures.markup import highlighted
@@ -26,8 +31,6 @@ from narrsim_core.ui.lens_split import show_split
 from narrsim_core.ui.readiness import prepared
 from narrsim_core.ui.text import literal
 
-__all__ = ["NO_VERDICT", "SECTIONS", "report_button", "run"]
-
 
 def run(app: App, a: Story, b: Story) -> Comparison | None:
     """The full comparison once the encoder is ready; until then, or without it, the lexical one."""
@@ -42,10 +45,10 @@ def run(app: App, a: Story, b: Story) -> Comparison | None:
         key = ("compare", app.key, a, b, tuple(methods))
         return background(title, key, lambda: compare_stories(space, a, b, methods), private=private)
 
-    full = prepared(app, scale_space(space), ["fusion", f"fusion:{mask}"], start=False)
+    full = prepared(app, scale_space(space), fused_methods(mask), start=False)
     if not full and (lexical := compared("Comparing words", lexical_methods(mask))) is None:
         return None
-    if full or prepared(app, scale_space(space), ["fusion", f"fusion:{mask}"]):
+    if full or prepared(app, scale_space(space), fused_methods(mask)):
         return compared("Comparing", default_methods(mask))
     return lexical
 

@@ -15,7 +15,7 @@ from narrsim_core.stories import Corpus
 from narrsim_core.text.masks import MASKS, masks_for
 from narrsim_core.ui import extractor_choice
 from narrsim_core.ui.jobs import shared_jobs
-from narrsim_core.ui.state import choice
+from narrsim_core.ui.state import arrived, choice
 from narrsim_core.ui.text import add_style, literal
 
 PAGES = {
@@ -77,6 +77,11 @@ def frame(page: str, heading: str) -> Iterator[App]:
     st.set_page_config(f"{page} · narrsim", "📖", layout="wide")
     add_style()
     st.html(_LAYOUT)
+    with st.sidebar.container(key="navigation"):
+        for name in PAGES:
+            link(name, name)
+    if page not in ("Home", "Data"):
+        _stop_if_the_link_needs_another_corpus()
     with st.sidebar:
         app = _sidebar()
     st.title(heading, anchor=False)
@@ -101,10 +106,19 @@ def link(page: str, label: str, **query: str) -> None:
     st.page_link(script, label=label, icon=f":material/{icon}:", query_params=query)
 
 
+def _stop_if_the_link_needs_another_corpus() -> None:
+    """Any other corpus would show something else under the same link."""
+    if (asked := arrived("corpus")) is not None and asked not in catalog.corpus_names():
+        literal(
+            f"This link needs the corpus “{asked}”, which is not on this machine. Fetch or import it on the "
+            "Data page, then open the link again.",
+            "warning",
+        )
+        link("Data", "Go to Data")
+        st.stop()
+
+
 def _sidebar() -> App:
-    with st.container(key="navigation"):
-        for page in PAGES:
-            link(page, page)
     name = choice(
         "Corpus", catalog.corpus_names(), "corpus", help="Searched, studied, and the scale for scores."
     )

@@ -69,6 +69,7 @@ def _progress(job: Job[Any], name: str, live: Callable[[Job[Any]], None] | None)
     )
     bar, stop = st.columns([6, 1], vertical_alignment="bottom")
     bar.progress(min(step.done / step.total, 1.0) if step.total else 0.0, f"{job.title} · {step.label}{wait}")
-    stop.button("Cancel", key=f"cancel:{name}", on_click=job.cancel, width="stretch")
+    label = "Stopping…" if job.stopping else "Cancel"
+    stop.button(label, key=f"cancel:{name}", on_click=job.cancel, disabled=job.stopping, width="stretch")
     if live:
         live(job)

@@ -7,6 +7,7 @@ import streamlit as st
 from narrsim_core.encoders import GEMINI, get_encoder
 from narrsim_core.encoders.gemini import has_key
 from narrsim_core.evaluation.background import scale_space
+from narrsim_core.evaluation.comparison import fused_methods
 from narrsim_core.figures.markup import table
 from narrsim_core.methods.space import Space
 from narrsim_core.ui.extractor_choice import ollama_models
@@ -37,7 +38,7 @@ def prepared(app: App, space: Space, methods: Sequence[str], *, start: bool = Tr
 def show_readiness(app: App) -> None:
     """The corpus and each back end. A local encoder starts warming up once the page is drawn."""
     corpus, encoder, summary = app.corpus, get_encoder(app.settings.encoder), st.empty()
-    methods = ["fusion", f"fusion:{app.plain_mask}"]
+    methods = fused_methods(app.plain_mask)
 
     def draw(state: str) -> None:
         models = ollama_models()

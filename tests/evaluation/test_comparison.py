@@ -1,4 +1,6 @@
 import json
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -191,6 +193,57 @@ def test_a_repeated_sentence_matches_though_the_corpus_repeats_one_too(demo):
     )
     last = compare_stories(Space(Corpus("stock", tuple(padded))), a, b, "fusion").meaning.matches[-1]
     assert View(a).originals[last.a] == View(b).originals[last.b] == "They wed."
+
+
+FRENCH = [
+    "Un vieux pêcheur part seul en mer. Il accroche un poisson immense. La lutte dure des jours et des "
+    "nuits. Il tue enfin la bête. Les requins dévorent sa prise. Il rentre au port avec une arête.",
+    "Une jeune femme épouse un médecin de campagne. Elle rêve de bals et de passions. Elle prend des amants. "
+    "Les dettes la ruinent. Elle avale du poison. Son mari meurt de chagrin dans le jardin.",
+]
+SCENES = [
+    "You sold the farm.|The bank wanted it.|Get out of my house.|Please listen.|What about the horses?|"
+    "They go on Monday.|I'll buy them back.|With what money?",
+    "The core is overheating.|Shut the valves.|They won't close.|How long do we have?|Ten minutes.|"
+    "Call the captain.|He isn't answering.|Then we go in.",
+]
+SCRIPTS = [
+    "INT. ROOM - NIGHT\n\n" + "\n\n".join(f"{cast[n % 2]}\n{line}" for n, line in enumerate(scene.split("|")))
+    for cast, scene in zip([("MARA", "JON"), ("VIK", "LENA")], SCENES, strict=True)
+]
+
+
+@pytest.mark.parametrize("texts", [FRENCH, SCRIPTS], ids=["French", "scripts"])
+def test_a_shared_language_or_form_is_not_a_shared_plot(demo, texts):
+    a, b, again = map(Story.from_text, [*texts, texts[0][:-1] + "!"])
+    assert compare_stories(demo, a, b).reading.kind == "undecided"
+    assert compare_stories(demo, a, again).reading.headline.startswith("Probably the same plot")
+
+
+def test_retellings_are_recognised_in_a_corpus_without_labels(demo):
+    stories = tuple(replace(story, family=None) for story in demo.corpus.stories[:30])
+    space = Space(Corpus("unlabelled", stories))
+    kinds = [compare_stories(space, a, b, "fusion:all").reading.kind for a, b in pairwise(stories)]
+    shared = np.isin(kinds, ["same-names", "new-names", "reordered"])
+    related = np.array([a.family == b.family for a, b in pairwise(demo.corpus.stories[:30])])
+    assert shared[related].mean() > 0.8
+    assert not shared[~related].any()
+
+
+def test_identical_texts_are_called_so(demo):
+    a, b = (Story.from_text("A fox flatters a crow.") for _ in range(2))
+    assert compare_stories(demo, a, b, "tfidf").reading.headline == "The two texts are identical."
+
+
+def test_a_query_that_has_a_corpus_storys_id_by_chance_still_finds_it(demo):
+    twin = demo.corpus.story("hamlet-1")
+    query = replace(twin, text=twin.text + " Night falls.")
+    assert search_corpus(demo, query, "tfidf").hits[0].id == "hamlet-1"
+
+
+def test_a_search_says_when_its_scale_is_unfair(demo):
+    found = search_corpus(demo.with_acts(4), Story.from_text(FRENCH[0]), "three-act")
+    assert "outscore by chance" in found.warnings[-1]
 
 
 def test_roles_beat_pairing_by_mention_count(remakes):

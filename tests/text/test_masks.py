@@ -85,6 +85,19 @@ def test_wrapped_lines_and_curly_quotes_read_as_the_clean_text(demo):
         assert (messy.passages, messy.lemmas) == (clean.passages, clean.lemmas)
 
 
+@pytest.mark.parametrize("marker", ["- ", "• ", "{}. ", "  {}) ", ""])
+@pytest.mark.parametrize("stop", ["", "."])
+def test_an_outline_has_a_sentence_for_each_line(marker, stop):
+    beats = [f"{beat}{stop}" for beat in ("A thief leaves prison", "He gathers a crew", "They rob a vault")]
+    outline = "\n".join(marker.format(n) + beat for n, beat in enumerate(beats, 1))
+    assert View(Story.from_text(outline)).originals == beats
+
+
+def test_a_language_without_markers_gets_a_caution():
+    polish = "Stary rybak wypływa samotnie na morze i przez trzy dni walczy z ogromną rybą. " * 3
+    assert "does not look English" in check_story(Story.from_text(polish))[0]
+
+
 def test_earlier_acts_take_the_remainder():
     assert act_bounds(8, 3) == [(0, 3), (3, 6), (6, 8)]
     assert act_bounds(1, 3) == [(0, 1), (1, 1), (1, 1)]

@@ -70,3 +70,9 @@ def test_every_page_copes_with_a_tiny_unlabelled_corpus(visit, count):
     assert not [page for page, text in texts.items() if "The terminal has the details" in text]
     assert "demo corpus is the background" in texts["Compare"]
     assert "no family labels" in texts["Retrieval study"]
+
+
+def test_a_link_to_a_missing_corpus_says_so_and_shows_no_other_pair(visit):
+    text = said(visit("Compare", corpus="remakes", a="123", b="456"))
+    assert "needs the corpus “remakes”" in text
+    assert "same plot" not in text
