@@ -15,6 +15,11 @@ ROOT = Path(__file__).parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port")
 BUSY = "[data-testid=stProgress], [data-testid=stSpinner], [data-testid=stSkeleton], [data-stale=true]"
 
+# Without a GPU, drawing the spinners takes a core away from the work that they wait for.
+STILL = """const still = new CSSStyleSheet();
+still.replaceSync("*, ::before, ::after { animation: none !important; transition: none !important }");
+document.adoptedStyleSheets = [still];"""
+
 
 def free_port():
     with closing(socket.create_server(("127.0.0.1", 0))) as probe:
@@ -58,6 +63,7 @@ class Tab:
         self.page = page
         self.outside = []
         page.set_default_timeout(90_000)
+        page.add_init_script(STILL)
         page.context.route(lambda url: urlparse(url).hostname not in ("127.0.0.1", None), self._refuse)
 
     def _refuse(self, route):
@@ -134,7 +140,7 @@ def chromium(missing):
 
 @pytest.fixture
 def tab(chromium):
-    context = chromium.new_context(viewport={"width": 1366, "height": 900})
+    context = chromium.new_context(viewport={"width": 1366, "height": 900}, reduced_motion="reduce")
     yield Tab(context.new_page())
     context.close()
 
