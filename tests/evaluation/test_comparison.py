@@ -223,9 +223,9 @@ def test_a_shared_language_or_form_is_not_a_shared_plot(demo, texts):
 def test_retellings_are_recognised_in_a_corpus_without_labels(demo):
     stories = tuple(replace(story, family=None) for story in demo.corpus.stories)
     space = Space(Corpus("unlabelled", stories))
-    kinds = [compare_stories(space, a, b, "fusion:all").reading.kind for a, b in pairwise(stories[:30])]
+    kinds = [compare_stories(space, a, b, "fusion:all").reading.kind for a, b in pairwise(stories)]
     shared = np.isin(kinds, ["same-names", "new-names", "reordered"])
-    related = np.array([a.family == b.family for a, b in pairwise(demo.corpus.stories[:30])])
+    related = np.array([a.family == b.family for a, b in pairwise(demo.corpus.stories)])
     assert shared[related].mean() > 0.8
     assert not shared[~related].any()
 
