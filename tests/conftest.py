@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import subprocess
@@ -25,6 +26,11 @@ def pytest_collection_modifyitems(items):
     """One worker takes the browser's tests and one the rest, so that each fills its cache once."""
     for item in items:
         item.add_marker(pytest.mark.xdist_group("browser" if item.path.parent.name == "browser" else "rest"))
+
+
+def pytest_collection_finish():
+    """statsmodels collects garbage at every call, which would walk all of the imported libraries."""
+    gc.freeze()
 
 
 def _missing(reason):
