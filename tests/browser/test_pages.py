@@ -40,7 +40,7 @@ def test_two_pasted_stories_are_read_kept_and_shown_to_nobody_else(server, tab, 
     a, b = (demo.corpus.story(name).text + " Zanzibar sleeps." for name in ("macbeth-1", "macbeth-3"))
     tab.open(f"{server.url}/compare")
     tab.paste("Story A", a)
-    assert "same plot, with the same names." in tab.paste("Story B", b)
+    assert "Possibly the same plot, with the same names." in tab.paste("Story B", b)
     ribbons = tab.page.frame_locator("iframe")
     ribbons.locator("p.matched").first.click()
     chosen = ribbons.locator("p.chosen").all_inner_texts()
