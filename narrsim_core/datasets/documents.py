@@ -13,12 +13,7 @@ from narrsim_core.stories import Story
 SUFFIXES = (".txt", ".text", ".fountain", ".md", ".markdown", ".docx", ".pdf")
 _OTHER_DOCUMENTS = (".doc", ".rtf", ".odt", ".pages", ".epub", ".fdx", ".xlsx", ".xls", ".zip")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-_MARKDOWN = (
-    (r"\A---\r?\n(?=\w+:)(?s:.{0,2000}?)\n---\r?\n", ""),  # Front matter.
-    (r"(?m)^ {0,3}(?:#{1,6} +|> ?)", ""),
-    (r"(?<!!)\[([^\[\]\n]+)\]\([^()\s]+\)", r"\1"),
-    (r"(?<![\w*])(\*{1,3}|_{1,3})(?=\S)([^*_]+)(?<=\S)\1(?![\w*])", r"\2"),
-)
+_FRONT_MATTER = re.compile(r"\A---\r?\n(?=\w+:)(?s:.{0,2000}?)\n---\r?\n")
 
 
 def read_story(name: str, data: bytes) -> Story:
@@ -42,10 +37,18 @@ def document_text(name: str, data: bytes) -> str:
     if kind == ".pdf":
         return _pdf(name, data)
     text = decode(name, data)
-    if kind in (".md", ".markdown"):
-        for markup, plain in _MARKDOWN:
-            text = re.sub(markup, plain, text)
-    return text
+    return _markdown(text) if kind in (".md", ".markdown") else text
+
+
+def _markdown(text: str) -> str:
+    from markdown_it import MarkdownIt
+
+    blocks = MarkdownIt("js-default").disable("code").parse(_FRONT_MATTER.sub("", text))
+    return "\n\n".join(
+        "".join("\n" if part.type.endswith("break") else part.content for part in block.children or [block])
+        for block in blocks
+        if block.content
+    )
 
 
 def _word(name: str, data: bytes) -> str:

@@ -60,6 +60,11 @@ def test_word_pdf_and_markdown_give_their_words_and_line_breaks():
     )
 
 
+def test_markdown_is_read_as_it_is_rendered():
+    marked = "One\n===\n\n***Ann* met** [Bo][b] &amp; 2 \\* 3\ndogs.\n\n- `Run`\n\n---\n\n[b]: x.html"
+    assert read_story("a.md", marked.encode()).text == "One\n\nAnn met Bo & 2 * 3\ndogs.\n\nRun"
+
+
 def test_a_story_that_cannot_be_read_says_why(tmp_path):
     with pytest.raises(InputError, match="may be a scan"):
         read_story("a.pdf", pdf_file(b""))
