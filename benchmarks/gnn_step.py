@@ -9,10 +9,10 @@ from narrsim_core.datasets.demo import demo_triples
 from narrsim_core.encoders import get_encoder
 from narrsim_core.lens.batch import Batch
 from narrsim_core.lens.checkpoint import DEFAULT, open_checkpoint
-from narrsim_core.lens.examples import Examples
 from narrsim_core.lens.extraction import get_extractor
 from narrsim_core.lens.network import Network
-from narrsim_core.lens.training import Learner, margins, triplet_loss
+from narrsim_core.training.lens.examples import Examples
+from narrsim_core.training.lens.learner import Learner, margins, triplet_loss
 
 
 def measure() -> tuple[float, float]:

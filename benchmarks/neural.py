@@ -7,20 +7,20 @@ import numpy as np
 from benchmarks.timing import Inputs, Timing, seconds
 from narrsim_core.encoders import FLOAT32, get_encoder
 from narrsim_core.encoders.vectors import embed, sentence_vectors
-from narrsim_core.evaluation.comparison import compare_stories, default_methods
-from narrsim_core.evaluation.study import run_study
 from narrsim_core.lens.split import split_pair
 from narrsim_core.methods.space import Space
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 from narrsim_core.stories import Story
-from narrsim_core.text.masks import View
+from narrsim_core.tasks.compare.run import compare_stories, default_methods
+from narrsim_core.tasks.study.run import run_study
+from narrsim_core.text.document import Document
 
 
 def encoding(inputs: Inputs) -> list[Timing | str]:
     """Every sentence of the remakes, with both models loaded. Ours also writes them to the cache."""
     from sentence_transformers import SentenceTransformer
 
-    texts = [text for story in inputs.corpus().stories for text in View(story, "all").passages]
+    texts = [text for story in inputs.corpus().stories for text in Document.of(story).view("all").passages]
     encoder, model = get_encoder(), SentenceTransformer(DEFAULT_ENCODER, device="cpu")
     encoder.encode(texts[:64])
     model.encode(texts[:64])
@@ -53,7 +53,10 @@ def comparison(inputs: Inputs) -> list[Timing | str]:
         split_pair(a, b, space.settings)
 
     turns = [
-        (seconds(compare, a, b), seconds(model.encode, View(a).passages + View(b).passages))
+        (
+            seconds(compare, a, b),
+            seconds(model.encode, Document.of(a).view().passages + Document.of(b).view().passages),
+        )
         for a, b in zip(fresh[::2], fresh[1::2], strict=True)
     ]
     ours, baseline = map(median, zip(*turns[1:], strict=True))  # The first turn loads the models.

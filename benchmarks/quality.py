@@ -8,14 +8,14 @@ import numpy as np
 
 from benchmarks.timing import Inputs, Timing
 from narrsim_core.datasets.demo import demo_corpus
-from narrsim_core.evaluation.background import background
-from narrsim_core.evaluation.casting import casting_accuracy
-from narrsim_core.evaluation.comparison import compare_stories
-from narrsim_core.evaluation.search import CLEAR_HIT, search_corpus
-from narrsim_core.evaluation.split import Design, split_queries
 from narrsim_core.methods import Spec
 from narrsim_core.methods.space import Space
 from narrsim_core.stories import Corpus, Story
+from narrsim_core.tasks.compare.background import background
+from narrsim_core.tasks.compare.casting import casting_accuracy
+from narrsim_core.tasks.compare.run import compare_stories
+from narrsim_core.tasks.search import CLEAR_HIT, search_corpus
+from narrsim_core.tasks.study.design import Design, split_queries
 
 _MOST_PAIRS = 2500
 

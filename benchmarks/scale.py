@@ -10,21 +10,21 @@ from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.encoders import get_encoder
 from narrsim_core.encoders.vectors import sentence_vectors
-from narrsim_core.evaluation.metrics import locate
-from narrsim_core.evaluation.search import search_corpus
-from narrsim_core.evaluation.split import Design, split_queries
-from narrsim_core.evaluation.study import run_study
 from narrsim_core.methods import shortlist
 from narrsim_core.methods.space import Space
 from narrsim_core.settings import SEED
+from narrsim_core.stats.metrics import locate
 from narrsim_core.store import paths
 from narrsim_core.stories import Corpus, Story
-from narrsim_core.text.masks import View
+from narrsim_core.tasks.search import search_corpus
+from narrsim_core.tasks.study.design import Design, split_queries
+from narrsim_core.tasks.study.run import run_study
+from narrsim_core.text.document import Document
 
 
 def enlarged(corpus: Corpus, size: int) -> Corpus:
     """`corpus`, then copies of its families and queries in which every story has random sentences."""
-    rng, told = np.random.default_rng(SEED), [View(story).originals for story in corpus.stories]
+    rng, told = np.random.default_rng(SEED), [Document.of(story).originals for story in corpus.stories]
     pool = [sentence for sentences in told for sentence in sentences]
     stories, released = [replace(story) for story in corpus.stories], set(corpus.queries or ())
     for number in range(len(corpus), size):

@@ -11,16 +11,16 @@ from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.columns import Columns
 from narrsim_core.datasets.documents import load_story
 from narrsim_core.errors import NarrsimError
-from narrsim_core.evaluation.resampling import BOOTSTRAP, RANDOMIZATIONS
-from narrsim_core.evaluation.split import Design
-from narrsim_core.evaluation.study import Study, run_study
 from narrsim_core.methods.space import Space
 from narrsim_core.settings import DEFAULT_ENCODER, SEED, Settings
+from narrsim_core.stats.resampling import BOOTSTRAP, RANDOMIZATIONS
 from narrsim_core.stories import Corpus, Story
+from narrsim_core.tasks.study.design import Design
+from narrsim_core.tasks.study.run import Study, run_study
 
 if TYPE_CHECKING:
-    from narrsim_core.evaluation.comparison import Comparison
-    from narrsim_core.evaluation.search import Search
+    from narrsim_core.tasks.compare.run import Comparison
+    from narrsim_core.tasks.search import Search
 
 __all__ = ["Corpus", "NarrsimError", "Story", "compare", "load", "search", "study"]
 
@@ -47,7 +47,7 @@ def compare(
     encoder: str = DEFAULT_ENCODER,
 ) -> Comparison:
     """Compare two stories, each a text, a `Path` or a `Story`. `corpus` gives the scores their scale."""
-    from narrsim_core.evaluation.comparison import compare_stories
+    from narrsim_core.tasks.compare.run import compare_stories
 
     return compare_stories(_space(corpus, acts, encoder), _story(a, "Story A"), _story(b, "Story B"), methods)
 
@@ -62,7 +62,7 @@ def search(
     encoder: str = DEFAULT_ENCODER,
 ) -> Search:
     """The `top` stories of `corpus` that are nearest to `story`."""
-    from narrsim_core.evaluation.search import search_corpus
+    from narrsim_core.tasks.search import search_corpus
 
     return search_corpus(_space(corpus, acts, encoder), _story(story, "The story"), method, top)
 

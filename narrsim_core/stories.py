@@ -55,7 +55,8 @@ class Story:
     """One text. Stories of one `family` tell the same story.
 
     Nothing derived from a `private` story is written to disk or shared between visitors.
-    `names` and `not_names` are the user's corrections to the name mask.
+    `names` and `not_names` are the user's corrections to the name mask. `meta` holds the other columns
+    of its table, and changes no score.
     """
 
     id: str
@@ -66,6 +67,7 @@ class Story:
     annotation: Annotation | None = field(default=None, repr=False)
     names: tuple[str, ...] = ()
     not_names: tuple[str, ...] = ()
+    meta: Mapping[str, str] = field(default_factory=dict, hash=False, repr=False)
 
     def __post_init__(self) -> None:
         if len(self.text) <= limits.STORY_WORDS:

@@ -4,7 +4,7 @@ from collections import Counter
 
 import streamlit as st
 
-from narrsim_core.evaluation.cases import OUTCOMES, cases, select
+from narrsim_core.tasks.study.cases import OUTCOMES, cases, select
 from narrsim_core.ui.cases import case_table, choose_case, show_case
 from narrsim_core.ui.frame import frame
 from narrsim_core.ui.state import choice

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from narrsim_core.exports.comparison import NO_VERDICT
+from narrsim_core.present.wording.comparison import NO_VERDICT
 from narrsim_core.ui import compare
 from narrsim_core.ui.frame import frame
 from narrsim_core.ui.mask_editor import edit_masks

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from narrsim_core.evaluation.lens_analysis import analyse
+from narrsim_core.tasks.lens.analysis import analyse
 from narrsim_core.ui import lens_results
 from narrsim_core.ui.frame import frame, messages
 from narrsim_core.ui.jobs import background

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from narrsim_core.evaluation.lens_pair import explain_pair
+from narrsim_core.tasks.lens.pair import explain_pair
 from narrsim_core.text.cautions import check_story
 from narrsim_core.ui.frame import frame
 from narrsim_core.ui.jobs import background

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from narrsim_core.evaluation.findings import mask_finding
-from narrsim_core.evaluation.plans import lexical_only, mask_methods
+from narrsim_core.present.wording.study import mask_finding
+from narrsim_core.tasks.study.plans import lexical_only, mask_methods
 from narrsim_core.ui import masks
 from narrsim_core.ui.frame import frame, messages
 from narrsim_core.ui.studies import best_so_far, choose_design

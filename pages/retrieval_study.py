@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from narrsim_core.evaluation.findings import study_finding
-from narrsim_core.evaluation.plans import extended_methods, lexical_only, pilot_methods
+from narrsim_core.present.wording.study import study_finding
+from narrsim_core.tasks.study.plans import extended_methods, lexical_only, pilot_methods
 from narrsim_core.ui import retrieval
 from narrsim_core.ui.frame import frame
 from narrsim_core.ui.state import choice

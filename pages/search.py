@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from narrsim_core.evaluation.search import search_corpus, search_finding
 from narrsim_core.methods import METHODS, RELEASED, Spec
+from narrsim_core.tasks.search import search_corpus, search_finding
 from narrsim_core.text.cautions import check_story
 from narrsim_core.ui import search
 from narrsim_core.ui.frame import frame

@@ -12,7 +12,7 @@ from narrsim_core.errors import InputError
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 
 if TYPE_CHECKING:
-    from narrsim_core.lens.workflows import Saved, TripleSet
+    from narrsim_core.training.lens.workflows import Saved, TripleSet
 
 app = typer.Typer(help="Narrative graphs and their network.", no_args_is_help=True)
 
@@ -80,7 +80,8 @@ def train(
     as_json: options.Json = False,
 ) -> None:
     """Train a new checkpoint, on a GPU when there is one."""
-    from narrsim_core.lens import recipes, workflows
+    from narrsim_core.lens import recipes
+    from narrsim_core.training.lens import workflows
 
     recipe = recipes.preset(preset).changed(epochs=epochs, seed=seed).changed(**_parse(changes))
     _show(workflows.train_checkpoint(_load(files), recipe, output, extractor, node_encoder), as_json)
@@ -103,7 +104,8 @@ def tune(
     as_json: options.Json = False,
 ) -> None:
     """Search a grid of settings, and keep the checkpoint with the lowest held-out loss."""
-    from narrsim_core.lens import recipes, workflows
+    from narrsim_core.lens import recipes
+    from narrsim_core.training.lens import workflows
 
     recipe = recipes.preset(preset).changed(epochs=epochs, seed=seed).changed(**_parse(changes))
     values = _parse(grid, "[{}]") or recipes.GRID
@@ -125,7 +127,7 @@ def adapt(
 ) -> None:
     """Adapt a checkpoint to unlabelled triples, and save the result as a new one."""
     from narrsim_core.lens.recipes import Adaptation
-    from narrsim_core.lens.workflows import adapt_checkpoint
+    from narrsim_core.training.lens.workflows import adapt_checkpoint
 
     settings = Settings(extractor=extractor, checkpoint=checkpoint)
     adaptation = Adaptation().changed(seed=seed).changed(**_parse(changes))
@@ -149,9 +151,11 @@ def analyse(
 ) -> None:
     """Accuracy by channel, the published diagnostics, and the ablation of each edge type."""
     from narrsim_core.datasets.catalog import load_texts, load_triple_rows
-    from narrsim_core.evaluation import lens_analysis, lens_tables, triples
-    from narrsim_core.exports.tables import to_text
+    from narrsim_core.present.exports.tables import to_text
+    from narrsim_core.present.wording import lens as lens_tables
     from narrsim_core.store.paths import write_atomic
+    from narrsim_core.tasks import triples
+    from narrsim_core.tasks.lens import analysis as lens_analysis
 
     rows, texts = load_triple_rows(file), load_texts(track_b) if track_b else None
     space = background(corpus, encoder, extractor, checkpoint)
@@ -179,16 +183,16 @@ def centre(source: Annotated[str, typer.Argument(help="A corpus, by path or name
     """Measure a corpus's average story, as was done for the centre that narrsim ships."""
     from narrsim_core.datasets.catalog import load_corpus
     from narrsim_core.encoders import get_encoder
-    from narrsim_core.evaluation.triples import track_b
     from narrsim_core.lens.background import measure_centre
     from narrsim_core.store.paths import write_atomic
+    from narrsim_core.tasks.triples import track_b
 
     write_atomic(output, track_b(measure_centre(get_encoder(), load_corpus(source).raw.stories)))
 
 
 def _load(files: list[str]) -> "TripleSet":
     from narrsim_core.datasets.catalog import load_triples
-    from narrsim_core.lens.workflows import TripleSet
+    from narrsim_core.training.lens.workflows import TripleSet
 
     name = " + ".join(Path(file).name for file in files)
     return TripleSet(name, [triple for file in files for triple in load_triples(file)])
@@ -206,7 +210,7 @@ def _parse(pairs: list[str] | None, form: str = "{}") -> dict[str, Any]:
 
 
 def _show(saved: "Saved", as_json: bool) -> None:
-    from narrsim_core.exports.tables import to_text
+    from narrsim_core.present.exports.tables import to_text
 
     options.warn(saved.warnings)
     if as_json:

@@ -33,12 +33,12 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Are these two the same story? The corpus gives the scores their scale."""
-    from narrsim_core.evaluation.comparison import compare_stories, default_methods
-    from narrsim_core.exports import comparison as exports
-    from narrsim_core.exports.tables import to_text
     from narrsim_core.methods import parse_methods
     from narrsim_core.methods.space import Space
+    from narrsim_core.present.exports.tables import to_text
+    from narrsim_core.present.wording import comparison as exports
     from narrsim_core.store.paths import write_atomic
+    from narrsim_core.tasks.compare.run import compare_stories, default_methods
 
     specs = parse_methods([*default_methods(), "lens"] if methods is None else methods)
     settings, first, second = Settings(acts, encoder, extractor, checkpoint), load_story(a), load_story(b)
@@ -51,7 +51,7 @@ def compare(
         split = split_pair(first, second, settings)
     options.warn(found.warnings)
     if report:
-        from narrsim_core.exports.report import comparison_report
+        from narrsim_core.present.exports.report import comparison_report
 
         write_atomic(report, comparison_report(space, found, split))
     if as_json:
@@ -88,8 +88,8 @@ def search(
     as_json: options.Json = False,
 ) -> None:
     """Find the stories of a corpus that are nearest to this one."""
-    from narrsim_core.evaluation.search import search_corpus, search_finding
     from narrsim_core.methods.space import Space
+    from narrsim_core.tasks.search import search_corpus, search_finding
 
     settings, query = Settings(acts, encoder, extractor, checkpoint), load_story(story)
     columns = Columns(text_column, family_column, title_column, id_column)
@@ -111,9 +111,9 @@ def mask(
 ) -> None:
     """Print a story with its names hidden."""
     from narrsim_core.text.cautions import check_story, language_cautions
-    from narrsim_core.text.masks import View
+    from narrsim_core.text.document import Document
 
-    view = View(load_story(story), mask.lower())
-    check_story(view.story)
-    options.warn(language_cautions(view.story))
+    view = Document.of(load_story(story)).view(mask.lower())
+    check_story(view.document.story)
+    options.warn(language_cautions(view.document.story))
     typer.echo(view.text)

@@ -8,8 +8,8 @@ import typer
 from narrsim_core.commands import options
 from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.columns import Columns
-from narrsim_core.evaluation.resampling import BOOTSTRAP, RANDOMIZATIONS
 from narrsim_core.settings import DEFAULT_ENCODER, SEED, Settings
+from narrsim_core.stats.resampling import BOOTSTRAP, RANDOMIZATIONS
 
 
 def study(
@@ -36,12 +36,12 @@ def study(
     as_json: options.Json = False,
 ) -> None:
     """How often does each method rank a story's relative first? By default, the pilot's table."""
-    from narrsim_core.evaluation.findings import study_finding
-    from narrsim_core.evaluation.split import Design
-    from narrsim_core.evaluation.study import run_study
-    from narrsim_core.exports import study as exports
-    from narrsim_core.exports.tables import to_text
     from narrsim_core.methods.space import Space
+    from narrsim_core.present.exports import study as exports
+    from narrsim_core.present.exports.tables import to_text
+    from narrsim_core.present.wording.study import study_finding
+    from narrsim_core.tasks.study.design import Design
+    from narrsim_core.tasks.study.run import run_study
 
     design, settings = (
         Design(split, seed, bootstrap, randomizations),

@@ -30,11 +30,11 @@ def triples(
 ) -> None:
     """Decide which of two stories is closer to each anchor, and score the answers."""
     from narrsim_core.datasets.catalog import load_triple_rows
-    from narrsim_core.evaluation.lens_analysis import report_dict
-    from narrsim_core.evaluation.lens_tables import accuracy_rows, comparison_rows
-    from narrsim_core.evaluation.triples import DEFAULT_METHODS, judge_triples, track_a
-    from narrsim_core.exports.tables import to_text
+    from narrsim_core.present.exports.tables import to_text
+    from narrsim_core.present.wording.lens import accuracy_rows, comparison_rows
     from narrsim_core.store.paths import write_atomic
+    from narrsim_core.tasks.lens.analysis import report_dict
+    from narrsim_core.tasks.triples import DEFAULT_METHODS, judge_triples, track_a
 
     rows = load_triple_rows(file)
     space = background(corpus, encoder, extractor, checkpoint)
@@ -64,8 +64,8 @@ def embed(
 ) -> None:
     """Embed each story on its own."""
     from narrsim_core.datasets.catalog import load_texts
-    from narrsim_core.evaluation.triples import embed_stories, track_b
     from narrsim_core.store.paths import write_atomic
+    from narrsim_core.tasks.triples import embed_stories, track_b
 
     stories, space = load_texts(file, text_column), background(corpus, encoder, extractor, checkpoint)
     vectors, backends = embed_stories(space, stories, method), space.scorer(method).backends()

@@ -8,7 +8,7 @@ from narrsim_core.encoders.base import Encoder
 from narrsim_core.progress import report, track
 from narrsim_core.store.cache import Cache, key
 from narrsim_core.stories import Story
-from narrsim_core.text.masks import View
+from narrsim_core.text.document import Document
 
 
 def embed(encoder: Encoder, texts: Sequence[str], *, keep: bool) -> np.ndarray:
@@ -55,5 +55,7 @@ def embed_groups(
 
 def sentence_vectors(encoder: Encoder, stories: Sequence[Story], mask: str) -> list[np.ndarray]:
     """For each story, a unit row for each of its masked sentences."""
-    passages = [View(story, mask).passages for story in track(stories, "Reading stories")]
+    passages = [
+        Document.of(story, tagged=True).view(mask).passages for story in track(stories, "Reading stories")
+    ]
     return embed_groups(encoder, stories, passages)

@@ -18,7 +18,7 @@ from narrsim_core.lens.extractor import Extractor
 from narrsim_core.progress import report
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
-from narrsim_core.text.masks import View
+from narrsim_core.text.document import Document
 
 if TYPE_CHECKING:
     from narrsim_core.lens.network import Network
@@ -73,7 +73,7 @@ class Channels:
         """t̂: the centred mean of the masked sentences; from Gemini, the whole text."""
         encoder = self.text_encoder
         if encoder.remote:
-            texts = [[View(story, self.mask).passage(0, len(story.text))] for story in stories]
+            texts = [[Document.of(story).view(self.mask).passage(0, len(story.text))] for story in stories]
             return np.vstack(embed_groups(encoder, stories, texts))
         means = [
             rows.mean(axis=0) for part in _parts(stories) for rows in sentence_vectors(encoder, part, "all")

@@ -3,7 +3,8 @@
 import re
 from string import ascii_uppercase
 
-from narrsim_core.text.masks import View, display
+from narrsim_core.text.document import View
+from narrsim_core.text.masks import display
 from narrsim_core.text.words import TITLES, WORD
 
 WORDS = 40
@@ -23,9 +24,9 @@ _CLAUSE = re.compile(r"[,;:] | [-–—] | (?=(?:and|but|who|which|while|when|wh
 
 def headlines(view: View) -> list[str]:
     """A label for each sentence. A name seen before, whole or in part, keeps its letter."""
-    text, cast, hidden = view.story.text, _Cast(), view.hidden[::-1]
+    text, cast, hidden = view.document.text, _Cast(), view.hidden[::-1]
     labels = []
-    for start, end in view.sentences:
+    for start, end in view.document.sentences:
         pieces, asides = [], [range(*found.span()) for found in _ASIDE.finditer(text, start, end)]
         while hidden and hidden[-1][0] < end:
             first, last = hidden.pop()

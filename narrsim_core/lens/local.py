@@ -15,7 +15,7 @@ from narrsim_core.lens.headlines import headlines
 from narrsim_core.lens.inventory import entries, entry_vectors
 from narrsim_core.store.cache import code_version, key
 from narrsim_core.stories import Story
-from narrsim_core.text.masks import View
+from narrsim_core.text.document import Document, View
 
 MOST_THEMES = 5
 MOST_ACTIONS = 40
@@ -46,7 +46,7 @@ class LocalExtractor(Extractor):
         phrases = {section: entry_vectors(self.encoder, section) for section in ("themes", "endings")}
         phrases = {section: unit(rows - rows.mean(axis=0)) for section, rows in phrases.items()}
         return [
-            _graph(View(story, "all"), rows - middle, phrases)
+            _graph(Document.of(story).view("all"), rows - middle, phrases)
             for story, rows in zip(stories, vectors, strict=True)
         ]
 

@@ -18,7 +18,7 @@ from narrsim_core.progress import report
 from narrsim_core.settings import SEED
 from narrsim_core.store.cache import Cache, code_version, key
 from narrsim_core.stories import Story
-from narrsim_core.text.masks import View
+from narrsim_core.text.document import Document
 
 if TYPE_CHECKING:
     from ollama import Client
@@ -98,7 +98,7 @@ class OllamaExtractor(Extractor):
         return min([LARGEST_CONTEXT, *(lengths or [4096])]), "thinking" in (shown.capabilities or [])
 
     def _graph(self, story: Story) -> NarrativeGraph:
-        passages = View(story, self.mask).passages
+        passages = Document.of(story).view(self.mask).passages
         parts = list(self._parts(passages))
         replies = []
         for done, part in enumerate(parts):

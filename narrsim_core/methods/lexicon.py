@@ -21,7 +21,7 @@ from narrsim_core.methods.space import Space
 from narrsim_core.progress import track
 from narrsim_core.store.cache import Arrays
 from narrsim_core.stories import Story
-from narrsim_core.text.masks import View
+from narrsim_core.text.document import Document, View
 from narrsim_core.text.sentences import act_bounds
 from narrsim_core.text.words import STOP_WORDS
 
@@ -150,7 +150,9 @@ class Lexicon:
         words, units = [], []
         lengths: list[int] = []
         for story in track(stories, "Reading stories"):
-            pieces = [list(tokens(unit)) for unit in self.units(View(story, self.mask))]
+            pieces = [
+                list(tokens(unit)) for unit in self.units(Document.of(story, tagged=True).view(self.mask))
+            ]
             words.append(np.array([numbers[word] for piece in pieces for word in piece], np.int32))
             lengths += map(len, pieces)
             units.append(len(pieces))
@@ -186,7 +188,7 @@ class LemmaLexicon(Lexicon):
     """The same over content lemmas, sentence by sentence."""
 
     def units(self, view: View) -> list[str]:
-        return view.lemmas
+        return view.document.lemmas(view.mask)
 
 
 class _Numbering(dict[str, int]):

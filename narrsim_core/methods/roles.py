@@ -17,8 +17,9 @@ from narrsim_core.methods.shortlist import Shortlisted
 from narrsim_core.progress import track
 from narrsim_core.store.cache import Arrays
 from narrsim_core.stories import Story
-from narrsim_core.text.masks import PLACEHOLDER, View
-from narrsim_core.text.people import Character, characters
+from narrsim_core.text.document import Document
+from narrsim_core.text.masks import PLACEHOLDER
+from narrsim_core.text.people import Character
 from narrsim_core.text.words import STOP_WORDS, WORD, lemma
 
 LEADS = 5  # Characters that count towards a story's score.
@@ -43,8 +44,8 @@ class Cast:
 
 def read_cast(story: Story, rows: np.ndarray) -> Cast:
     """Describe each character by its sentences (`rows`), the words beside it, and when it appears."""
-    view = View(story, "all")
-    cast, spans = characters(story, view.hidden)[:LARGEST_CAST], view.sentences
+    view = Document.of(story, tagged=True).view("all")
+    cast, spans = view.document.cast[:LARGEST_CAST], view.document.sentences
     starts = [start for start, _ in spans]
     mentions = sorted((span, who) for who, person in enumerate(cast) for span in person.mentions)
     places = [max(bisect_right(starts, start) - 1, 0) for (start, _), _ in mentions]

@@ -16,7 +16,8 @@ from narrsim_core.progress import report
 from narrsim_core.settings import SEED, Settings
 from narrsim_core.store.cache import Cache, code_version, key
 from narrsim_core.stories import Corpus, Story
-from narrsim_core.text.masks import View, check_mask
+from narrsim_core.text.document import Document
+from narrsim_core.text.masks import check_mask
 
 if TYPE_CHECKING:
     from narrsim_core.methods.base import Scorer
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 COHORT_SIZE = 600
-_TEXT_CODE = ("stories.py", "text", "methods", "evaluation")
+_TEXT_CODE = ("stories.py", "text", "methods", "tasks", "stats")
 _LIBRARIES = ("numpy", "sentencex", "simplemma")
 
 
@@ -140,4 +141,6 @@ class Space:
 
 
 def _checksum(story: Story) -> int:
-    return story.derive("checksum", lambda: int(key(View(story.raw(), "all").passages)[:15], 16))
+    return story.derive(
+        "checksum", lambda: int(key(Document.of(story.raw(), tagged=True).view("all").passages)[:15], 16)
+    )

@@ -1,1 +1,1 @@
-"""Sentences, lemmas, names and masks."""
+"""`Document`, and the steps that read a story into one."""

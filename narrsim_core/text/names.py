@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from narrsim_core.stories import Story
-from narrsim_core.text.language import language
-from narrsim_core.text.sentences import sentences
 from narrsim_core.text.words import (
     STOP_WORDS,
     TITLE_ABBREVIATIONS,
@@ -54,11 +52,6 @@ class _Capital:
     shouted: bool  # It stands among other words in capitals.
 
 
-def name_words(story: Story) -> list[Span]:
-    """The place of every word of every proper name, before the user's corrections."""
-    return story.derive("name words", lambda: list(_find(story)))
-
-
 def is_script(story: Story) -> bool:
     """Whether the story is set out as speeches, each under its speaker's name in capitals."""
     return sum(_is_speaker(cue[1]) for cue in _CUE.finditer(story.text[:_SAMPLE])) >= _FEWEST_SPEECHES
@@ -80,10 +73,11 @@ def join_names(text: str, words: list[Span]) -> list[Span]:
     return names
 
 
-def _find(story: Story) -> Iterator[Span]:
-    text, code = straighten(story.text), language(story)
+def name_words(text: str, sentences: list[Span], code: str) -> Iterator[Span]:
+    """The place of every word of every proper name, in a text of the language `code`."""
+    text = straighten(text)
     cues = [cue for cue in _CUE.finditer(text) if _is_speaker(cue[1])]
-    capitals = list(_capitals(text, sentences(story), {_next_word(text, cue.end()) for cue in cues}))
+    capitals = list(_capitals(text, sentences, {_next_word(text, cue.end()) for cue in cues}))
     if code == "de":
         yield from ((c.start, c.end) for c in capitals if not is_common(c.word, code))
         return

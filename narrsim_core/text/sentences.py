@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
-from narrsim_core.stories import Story, Tokens
 from narrsim_core.text.words import TITLE_ABBREVIATIONS, Span, straighten
 
 _WRAP = re.compile(r"(?<!\n)\n(?! *\n)")
@@ -17,30 +16,6 @@ _COUNTED = re.compile(r"(?<!\S)[^\sA-Z]")  # Names do not count, so renaming mov
 _LONGEST = 120
 
 
-def tokens(story: Story) -> Tokens | None:
-    """The tagger's tokens, if the story has them."""
-    return story.derive("tokens", story.annotation.read) if story.annotation else None
-
-
-def token_ranges(tagged: Tokens) -> list[Span]:
-    """The first token of each sentence, and the one after its last."""
-    ranges, start = [], 0
-    for _, group in groupby(tagged.sentences):
-        ranges.append((start, start := start + len(list(group))))
-    return ranges
-
-
-def sentences(story: Story) -> list[Span]:
-    """Each sentence's place in the text. There is always one, even if it is empty."""
-
-    def find() -> list[Span]:
-        if tagged := tokens(story):
-            return [(tagged.starts[first], tagged.ends[stop - 1]) for first, stop in token_ranges(tagged)]
-        return list(_split(story.text))
-
-    return story.derive("sentences", lambda: find() or [(0, len(story.text))])
-
-
 def act_bounds(count: int, acts: int) -> list[Span]:
     """Cut `count` sentences into equal blocks, earlier blocks taking the remainder."""
     size, extra = divmod(count, acts)
@@ -48,7 +23,8 @@ def act_bounds(count: int, acts: int) -> list[Span]:
     return [(edges[act], edges[act + 1]) for act in range(acts)]
 
 
-def _split(text: str) -> Iterator[Span]:
+def split(text: str) -> Iterator[Span]:
+    """The place of each sentence."""
     # The splitter sees a copy of equal length, without list markers, in which a wrapped line is
     # joined and a name such as Ed or Jan cannot pass for an abbreviation.
     plain = _BEFORE_STOP.sub(_neutral, _WRAP.sub(" ", _MARKER.sub(_blank, straighten(text))))

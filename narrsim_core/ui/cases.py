@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from narrsim_core.evaluation.cases import Answer, Case
-from narrsim_core.evaluation.wording import compare_wording
-from narrsim_core.figures.markup import highlighted
+from narrsim_core.present.figures.markup import highlighted
 from narrsim_core.stories import Story
+from narrsim_core.tasks.compare.terms import compare_wording
+from narrsim_core.tasks.study.cases import Answer, Case
 from narrsim_core.ui.display import table
 from narrsim_core.ui.frame import App, link
 from narrsim_core.ui.picker import titles

@@ -4,26 +4,26 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from narrsim_core.evaluation.background import scale_space
-from narrsim_core.evaluation.comparison import (
+from narrsim_core.methods.fusion import WEIGHTS
+from narrsim_core.present.exports.report import comparison_report
+from narrsim_core.present.figures import comparison as figures
+from narrsim_core.present.figures.markup import highlighted
+from narrsim_core.present.figures.ribbons import ribbons
+from narrsim_core.present.wording import comparison as parts
+from narrsim_core.settings import ACTS
+from narrsim_core.stories import Story
+from narrsim_core.tasks.compare.background import scale_space
+from narrsim_core.tasks.compare.run import (
     Comparison,
     compare_stories,
     default_methods,
     fused_methods,
     lexical_methods,
 )
-from narrsim_core.evaluation.lens_pair import explain_pair
-from narrsim_core.evaluation.wording import TOP_TERMS, act_grid
-from narrsim_core.exports import comparison as parts
-from narrsim_core.exports.report import comparison_report
-from narrsim_core.figures import comparison as figures
-from narrsim_core.figures.markup import highlighted
-from narrsim_core.figures.ribbons import ribbons
-from narrsim_core.methods.fusion import WEIGHTS
-from narrsim_core.settings import ACTS
-from narrsim_core.stories import Story
+from narrsim_core.tasks.compare.terms import TOP_TERMS, act_grid
+from narrsim_core.tasks.lens.pair import explain_pair
 from narrsim_core.text.cautions import check_story
-from narrsim_core.text.masks import View
+from narrsim_core.text.document import Document
 from narrsim_core.ui.display import chart, csv_button, download, framed, table
 from narrsim_core.ui.frame import App
 from narrsim_core.ui.jobs import background, jobs
@@ -88,7 +88,7 @@ def _order(app: App, found: Comparison) -> None:
     literal(parts.order_sentence(found.meaning))
     left, right = st.columns(2)
     with left:
-        sizes = (len(View(story).sentences) for story in (found.a, found.b))
+        sizes = (len(Document.of(story).sentences) for story in (found.a, found.b))
         chart(figures.match_plot(found.meaning.matches, *sizes), "match_positions")
         st.caption(
             "Each dot is a pair of matching sentences. A rising line is a shared order; a falling "

@@ -5,8 +5,8 @@ from typing import Any
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from narrsim_core.exports.tables import Rows, to_csv
-from narrsim_core.figures import markup
+from narrsim_core.present.exports.tables import Rows, to_csv
+from narrsim_core.present.figures import markup
 
 _MOST_ROWS = 12
 _TOOLS = [

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from narrsim_core.evaluation.lens_story import StoryGraph, inspect_story
-from narrsim_core.figures.lens_graph import graph_page
+from narrsim_core.present.figures.lens_graph import graph_page
 from narrsim_core.stories import Story
+from narrsim_core.tasks.lens.story import StoryGraph, inspect_story
 from narrsim_core.ui.display import download, table
 from narrsim_core.ui.frame import App
 from narrsim_core.ui.jobs import background

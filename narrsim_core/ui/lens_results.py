@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from narrsim_core.evaluation import lens_tables
-from narrsim_core.evaluation.lens_analysis import Analysis
-from narrsim_core.evaluation.triples import CHOSEN_ON_TEST, TripleReport, read_track_b, submission
-from narrsim_core.figures.lens_charts import ablation_chart, accuracy_chart, margin_chart
 from narrsim_core.methods.space import Space
+from narrsim_core.present.figures.lens_charts import ablation_chart, accuracy_chart, margin_chart
+from narrsim_core.present.wording import lens as lens_tables
 from narrsim_core.store.cache import key as digest
 from narrsim_core.stories import Triple
+from narrsim_core.tasks.lens.analysis import Analysis
+from narrsim_core.tasks.triples import CHOSEN_ON_TEST, TripleReport, read_track_b, submission
 from narrsim_core.ui.display import chart, download, table
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.lens_split import decimals

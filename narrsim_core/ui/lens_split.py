@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from narrsim_core.evaluation.lens_pair import ExplainedPair
-from narrsim_core.figures.lens_split import split_waterfall
+from narrsim_core.present.figures.lens_split import split_waterfall
+from narrsim_core.tasks.lens.pair import ExplainedPair
 from narrsim_core.ui.display import chart, table
 from narrsim_core.ui.text import backends, finding, literal, warnings
 

@@ -6,13 +6,19 @@ from functools import partial
 import streamlit as st
 
 from narrsim_core.datasets import catalog
-from narrsim_core.evaluation.lens_tables import card_rows
-from narrsim_core.figures.lens_charts import curve_chart
 from narrsim_core.lens.checkpoint import check_new_name, checkpoint_names
 from narrsim_core.lens.recipes import PRESETS, STRONG_CORAL_WEIGHT, Adaptation
-from narrsim_core.lens.workflows import ADAPTATIONS, Saved, TripleSet, adapt_checkpoint, train_checkpoint
+from narrsim_core.present.figures.lens_charts import curve_chart
+from narrsim_core.present.wording.lens import card_rows
 from narrsim_core.settings import Settings
 from narrsim_core.store.jobs import Job
+from narrsim_core.training.lens.workflows import (
+    ADAPTATIONS,
+    Saved,
+    TripleSet,
+    adapt_checkpoint,
+    train_checkpoint,
+)
 from narrsim_core.ui.display import chart, table
 from narrsim_core.ui.jobs import background, shared_jobs
 from narrsim_core.ui.state import publish

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from narrsim_core.figures.markup import highlighted
+from narrsim_core.present.figures.markup import highlighted
 from narrsim_core.stories import Story
-from narrsim_core.text.masks import View
+from narrsim_core.text.document import Document
 from narrsim_core.ui.picker import kept
 from narrsim_core.ui.text import literal
 
@@ -20,7 +20,10 @@ def edit_masks(stories: Mapping[str, Story]) -> list[Story]:
         for slot, story in stories.items():
             literal(story.title, "title")
             found = sorted(
-                {" ".join(story.text[start:end].split()) for start, end in View(story, "all").hidden}
+                {
+                    " ".join(story.text[start:end].split())
+                    for start, end in Document.of(story).view("all").hidden
+                }
             )
             names = _words("Also hide", [], f"hide:{slot}:{story.digest}", "Type a name")
             not_names = _words("Do not hide", found, f"release:{slot}:{story.digest}", "Choose a name")
@@ -28,7 +31,7 @@ def edit_masks(stories: Mapping[str, Story]) -> list[Story]:
                 story = kept(
                     f"corrected:{slot}", replace(story, names=names, not_names=not_names, private=True)
                 )
-            st.html(highlighted(story.text, {"name": View(story, "all").hidden}))
+            st.html(highlighted(story.text, {"name": Document.of(story).view("all").hidden}))
             edited.append(story)
     return edited
 

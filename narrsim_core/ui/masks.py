@@ -4,17 +4,18 @@ from typing import Any
 
 import streamlit as st
 
-from narrsim_core.evaluation import published
-from narrsim_core.evaluation.cases import cases
-from narrsim_core.evaluation.findings import points
-from narrsim_core.evaluation.leaks import Leak, leaks, missed_names
-from narrsim_core.evaluation.study import Study
-from narrsim_core.exports.tables import Rows
-from narrsim_core.figures.markup import highlighted
-from narrsim_core.figures.study import mask_plot
 from narrsim_core.methods import Spec
+from narrsim_core.present.exports.tables import Rows
+from narrsim_core.present.figures.markup import highlighted
+from narrsim_core.present.figures.study import mask_plot
+from narrsim_core.stats.resampling import points
+from narrsim_core.tasks.masks import Leak, leaks, missed_names
+from narrsim_core.tasks.study import published
+from narrsim_core.tasks.study.cases import cases
+from narrsim_core.tasks.study.run import Study
 from narrsim_core.text.cautions import check_story, language_cautions
-from narrsim_core.text.masks import PLACEHOLDER, View, display
+from narrsim_core.text.document import Document
+from narrsim_core.text.masks import PLACEHOLDER, display
 from narrsim_core.ui.display import chart, table
 from narrsim_core.ui.frame import App
 from narrsim_core.ui.jobs import background
@@ -57,7 +58,7 @@ def show_story(app: App) -> None:
     if not story.private:
         story = app.corpus.story(story.id)
     mask = app.mask if story.annotation else app.plain_mask
-    view, missed = View(story, mask), missed_names(story, mask)
+    view, missed = Document.of(story, tagged=True).view(mask), missed_names(story, mask)
     warnings(language_cautions(story))
     left, right = st.columns(2)
     with left:

@@ -6,10 +6,10 @@ import streamlit as st
 
 from narrsim_core.encoders import GEMINI, get_encoder
 from narrsim_core.encoders.gemini import has_key
-from narrsim_core.evaluation.background import scale_space
-from narrsim_core.evaluation.comparison import fused_methods
-from narrsim_core.figures.markup import table
 from narrsim_core.methods.space import Space
+from narrsim_core.present.figures.markup import table
+from narrsim_core.tasks.compare.background import scale_space
+from narrsim_core.tasks.compare.run import fused_methods
 from narrsim_core.ui.extractor_choice import ollama_models
 from narrsim_core.ui.frame import App
 from narrsim_core.ui.jobs import background, shared_jobs

@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from narrsim_core.evaluation import checks, published
-from narrsim_core.evaluation.findings import difference_finding, order_findings
-from narrsim_core.evaluation.plans import BASELINE
-from narrsim_core.evaluation.study import Study, sweep_acts
-from narrsim_core.exports import study as exports
-from narrsim_core.exports.tables import to_latex
-from narrsim_core.figures import study as figures
-from narrsim_core.figures.estimates import METRICS
 from narrsim_core.methods import METHODS, Spec
+from narrsim_core.present.exports import study as exports
+from narrsim_core.present.exports.tables import to_latex
+from narrsim_core.present.figures import study as figures
+from narrsim_core.present.figures.estimates import METRICS
+from narrsim_core.present.wording.study import difference_finding, order_findings
+from narrsim_core.tasks.study import checks, published
+from narrsim_core.tasks.study.plans import BASELINE
+from narrsim_core.tasks.study.run import Study, sweep_acts
 from narrsim_core.ui.display import chart, download, table
 from narrsim_core.ui.frame import App, link
 from narrsim_core.ui.jobs import background

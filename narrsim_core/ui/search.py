@@ -5,11 +5,11 @@ from dataclasses import asdict
 import numpy as np
 import streamlit as st
 
-from narrsim_core.evaluation import atlas
-from narrsim_core.evaluation.reading import percent
-from narrsim_core.evaluation.search import Search
-from narrsim_core.figures.atlas import corpus_map
+from narrsim_core.present.figures.corpus_map import corpus_map
 from narrsim_core.stories import Story
+from narrsim_core.tasks import corpus_map as atlas
+from narrsim_core.tasks.compare.reading import percent
+from narrsim_core.tasks.search import Search
 from narrsim_core.ui.display import chart, csv_button
 from narrsim_core.ui.frame import App, link
 from narrsim_core.ui.jobs import background

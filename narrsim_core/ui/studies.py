@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from narrsim_core.evaluation.split import Design
-from narrsim_core.evaluation.study import Study, run_study
 from narrsim_core.methods import METHODS, RELEASED, Spec
 from narrsim_core.settings import ACTS, SEED
+from narrsim_core.tasks.study.design import Design
+from narrsim_core.tasks.study.run import Study, run_study
 from narrsim_core.text.masks import masks_for
 from narrsim_core.ui.frame import App
 from narrsim_core.ui.jobs import background, shared_jobs

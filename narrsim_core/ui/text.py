@@ -4,7 +4,7 @@ import html
 
 import streamlit as st
 
-from narrsim_core.figures.markup import STYLE
+from narrsim_core.present.figures.markup import STYLE
 
 
 def add_style() -> None:

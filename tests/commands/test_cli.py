@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from narrsim_core.evaluation.published import RESULTS
+from narrsim_core.tasks.study.published import RESULTS
 
 
 @pytest.fixture

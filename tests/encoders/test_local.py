@@ -4,14 +4,14 @@ import pytest
 from narrsim_core.encoders import FLOAT32, check_hub_name, get_encoder, quantised
 from narrsim_core.errors import InputError
 from narrsim_core.settings import DEFAULT_ENCODER
-from narrsim_core.text.masks import View
+from narrsim_core.text.document import Document
 
 BOTH = pytest.mark.parametrize("name", [DEFAULT_ENCODER, DEFAULT_ENCODER + FLOAT32])
 
 
 @BOTH
 def test_a_vector_does_not_depend_on_its_batch(demo, name):
-    texts, encoder = View(demo.corpus.stories[0]).passages, get_encoder(name)
+    texts, encoder = Document.of(demo.corpus.stories[0]).view().passages, get_encoder(name)
     np.testing.assert_allclose(encoder.encode(texts)[3], encoder.encode(texts[3:4])[0], atol=1e-6)
 
 
@@ -25,7 +25,7 @@ def test_the_end_of_a_long_text_counts(name):
 def test_both_paths_agree_with_sentence_transformers(demo):
     from sentence_transformers import SentenceTransformer
 
-    texts = View(demo.corpus.stories[0]).passages
+    texts = Document.of(demo.corpus.stories[0]).view().passages
     theirs = SentenceTransformer(DEFAULT_ENCODER).encode(texts)
     np.testing.assert_allclose(get_encoder(DEFAULT_ENCODER + FLOAT32).encode(texts), theirs, atol=1e-5)
     assert np.vecdot(quantised.QuantisedMiniLM().encode(texts), theirs).min() > 0.97

@@ -8,17 +8,17 @@ import pytest
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.encoders import get_encoder
 from narrsim_core.errors import InputError
-from narrsim_core.evaluation.lens_story import inspect_story
-from narrsim_core.figures.lens_graph import graph_page
 from narrsim_core.lens.extraction import EncodedGraph, get_extractor
 from narrsim_core.lens.graph import NarrativeGraph, Node
 from narrsim_core.lens.headlines import headlines
 from narrsim_core.lens.local import MOST_ACTIONS, LocalExtractor
 from narrsim_core.lens.network import Network
 from narrsim_core.lens.recipes import preset
+from narrsim_core.present.figures.lens_graph import graph_page
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
-from narrsim_core.text.masks import View
+from narrsim_core.tasks.lens.story import inspect_story
+from narrsim_core.text.document import Document
 
 HAMLET = demo_corpus().story("hamlet-1")
 
@@ -63,7 +63,7 @@ def test_batched_and_single_embeddings_agree_for_any_shapes(random_graph):
 
 
 def test_a_local_graph_tells_the_story_in_order_without_names():
-    graph, passages = extract(HAMLET), View(HAMLET, "all").passages
+    graph, passages = extract(HAMLET), Document.of(HAMLET).view("all").passages
     told = [graph.nodes[place] for place in [*graph.places("action"), graph.places("outcome")[0]]]
     assert [(node.text, node.sentences) for node in told] == [(text, (i,)) for i, text in enumerate(passages)]
     assert {graph.nodes[p].label for p in graph.places("theme")} & {"revenge", "the usurped throne"}
@@ -72,14 +72,17 @@ def test_a_local_graph_tells_the_story_in_order_without_names():
 
 def test_labels_keep_people_apart():
     story = Story.from_text("Anna Voss (a nurse) marries Karl Voss. However, Karl betrays Anna.")
-    assert headlines(View(story, "all")) == ["[A] marries [B]", "[B] betrays [A]"]
+    assert headlines(Document.of(story).view("all")) == ["[A] marries [B]", "[B] betrays [A]"]
 
 
 def test_labels_leave_out_actors_and_stray_spaces():
     story = Story.from_text(
         "Colonel Punzone (Lino Banfi) loves Eva (Nadia Cassini , a nurse. The ward fears Colonel , and Eva ."
     )
-    assert headlines(View(story, "all")) == ["[A] loves [B], a nurse", "The ward fears [A], and [B]"]
+    assert headlines(Document.of(story).view("all")) == [
+        "[A] loves [B], a nurse",
+        "The ward fears [A], and [B]",
+    ]
 
 
 def test_a_long_story_is_sampled_evenly_and_says_so():

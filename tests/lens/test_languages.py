@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from narrsim_core.datasets.catalog import load_triples
-from narrsim_core.evaluation.triples import judge_triples
+from narrsim_core.tasks.triples import judge_triples
 
 WORKS = {
     "1101": {

@@ -6,17 +6,22 @@ import pytest
 import torch
 
 from narrsim_core.errors import InputError
-from narrsim_core.lens.adaptation import coral, covariance_gap
-from narrsim_core.lens.augment import AUGMENTATIONS
 from narrsim_core.lens.batch import Batch
 from narrsim_core.lens.checkpoint import checkpoint_names, open_checkpoint
-from narrsim_core.lens.examples import Examples
 from narrsim_core.lens.network import Network
 from narrsim_core.lens.recipes import STRONG_CORAL_WEIGHT, Adaptation, preset
-from narrsim_core.lens.training import measure, train, triplet_loss
-from narrsim_core.lens.workflows import TripleSet, adapt_checkpoint, train_checkpoint, tune_checkpoint
 from narrsim_core.progress import Cancelled, listening
 from narrsim_core.settings import Settings
+from narrsim_core.training.lens.adaptation import coral, covariance_gap
+from narrsim_core.training.lens.augment import AUGMENTATIONS
+from narrsim_core.training.lens.examples import Examples
+from narrsim_core.training.lens.learner import measure, train, triplet_loss
+from narrsim_core.training.lens.workflows import (
+    TripleSet,
+    adapt_checkpoint,
+    train_checkpoint,
+    tune_checkpoint,
+)
 
 SMALL = preset("published").changed(width=32, output=32, batch=32, rate=0.005, epochs=6, validation=0.25)
 THEMES = np.zeros((1, 16), np.float32)

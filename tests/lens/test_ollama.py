@@ -14,11 +14,11 @@ import pytest
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.encoders import get_encoder
 from narrsim_core.errors import BackendError
-from narrsim_core.evaluation.lens_story import inspect_story
 from narrsim_core.lens import ollama
 from narrsim_core.lens.extraction import get_extractor
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
+from narrsim_core.tasks.lens.story import inspect_story
 
 GOOD = {"summary": "A theft", "plot_type": "crime", "themes": ["greed"], "outcomes": ["He is jailed"]}
 TALE = "A thief steals a crown. The guards catch him. He is sent to jail."

@@ -12,8 +12,6 @@ from narrsim_core.encoders import MULTILINGUAL
 from narrsim_core.encoders.base import unit
 from narrsim_core.encoders.vectors import sentence_vectors
 from narrsim_core.errors import InputError, StorageError
-from narrsim_core.evaluation.lens_pair import explain_pair
-from narrsim_core.figures.lens_split import split_waterfall
 from narrsim_core.lens import inventory
 from narrsim_core.lens.channels import Channels
 from narrsim_core.lens.checkpoint import (
@@ -26,9 +24,11 @@ from narrsim_core.lens.checkpoint import (
 from narrsim_core.lens.identity import identity
 from narrsim_core.lens.split import split_pair, split_rows
 from narrsim_core.methods.space import Space
+from narrsim_core.present.figures.lens_split import split_waterfall
 from narrsim_core.settings import Settings
 from narrsim_core.store import cache
 from narrsim_core.stories import Corpus, Story
+from narrsim_core.tasks.lens.pair import explain_pair
 
 HAMLET, VARGA, BEOWULF = map(demo_corpus().story, ("hamlet-1", "hamlet-2", "beowulf-1"))
 texts = st.text(max_size=120) | st.sampled_from([HAMLET.text[:400], BEOWULF.text[:300]])

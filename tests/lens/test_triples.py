@@ -12,13 +12,13 @@ from narrsim_core.commands import lens
 from narrsim_core.commands import triples as commands
 from narrsim_core.datasets.catalog import load_triples
 from narrsim_core.errors import InputError
-from narrsim_core.evaluation.lens_analysis import analyse
-from narrsim_core.evaluation.lens_diagnostics import PUBLISHED, spectrum
-from narrsim_core.evaluation.lens_tables import FILTERS, filtered
-from narrsim_core.evaluation.triples import CHOSEN_ON_TEST, accuracy, judge_triples
 from narrsim_core.lens.recipes import Adaptation, preset
-from narrsim_core.lens.workflows import TripleSet, adapt_checkpoint, train_checkpoint
+from narrsim_core.present.wording.lens import FILTERS, filtered
 from narrsim_core.settings import Settings
+from narrsim_core.tasks.lens.analysis import analyse
+from narrsim_core.tasks.lens.diagnostics import PUBLISHED, spectrum
+from narrsim_core.tasks.triples import CHOSEN_ON_TEST, accuracy, judge_triples
+from narrsim_core.training.lens.workflows import TripleSet, adapt_checkpoint, train_checkpoint
 
 app = typer.Typer()
 app.add_typer(lens.app, name="lens")

@@ -4,7 +4,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from narrsim_core.methods.space import Space
 from narrsim_core.stories import Corpus, Story
-from narrsim_core.text.masks import View
+from narrsim_core.text.document import Document
 
 
 def score(space, method, a, b):
@@ -29,7 +29,7 @@ def test_tfidf_equals_scikit_learn(demo):
 
 @pytest.mark.parametrize("acts", [2, 3, 8])
 def test_act_methods_equal_scikit_learn(demo, acts):
-    lemmas = [View(story, "characters").lemmas for story in demo.corpus.stories]
+    lemmas = [Document.of(story, tagged=True).lemmas("characters") for story in demo.corpus.stories]
     fitted = vectoriser().fit(map(" ".join, lemmas))
     blocks = [
         fitted.transform(" ".join(np.array_split(sentences, acts)[act]) for sentences in lemmas)

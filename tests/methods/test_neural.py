@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import logsumexp
 
-from narrsim_core.evaluation.comparison import compare_stories
-from narrsim_core.evaluation.search import search_corpus
-from narrsim_core.evaluation.study import run_study
 from narrsim_core.methods import METHODS, RELEASED, dtw, passages, shortlist
 from narrsim_core.methods.hubness import handicaps
 from narrsim_core.methods.sentences import Ragged
 from narrsim_core.stories import Story
-from narrsim_core.text.masks import View
+from narrsim_core.tasks.compare.run import compare_stories
+from narrsim_core.tasks.search import search_corpus
+from narrsim_core.tasks.study.run import run_study
+from narrsim_core.text.document import Document
 from narrsim_core.text.words import TITLES, WORD
 
 SCORERS = [method for method in METHODS if method != RELEASED]
@@ -65,7 +65,7 @@ def test_a_score_is_symmetric_and_the_same_for_a_pasted_copy(demo, method):
 
 def test_only_dtw_of_the_pair_loses_when_a_story_is_reversed(demo):
     story = demo.corpus.story("macbeth-1")
-    a, b = (Story.from_text(" ".join(View(story).originals[::step])) for step in (1, -1))
+    a, b = (Story.from_text(" ".join(Document.of(story).originals[::step])) for step in (1, -1))
     losses = {}
     for kind in (dtw.Dtw, dtw.DtwOrderless):
         scorer = demo.fitted(kind, "all")
@@ -79,7 +79,11 @@ def test_only_dtw_of_the_pair_loses_when_a_story_is_reversed(demo):
 @given(st.integers(0, 77), SYLLABLES)
 def test_renaming_everyone_leaves_masked_scores_unchanged(demo, place, syllables):
     story, other = demo.corpus.stories[place], demo.corpus.stories[place - 1]
-    words = {word for span in View(story, "all").hidden for word in WORD.findall(story.text, *span)}
+    words = {
+        word
+        for span in Document.of(story, tagged=True).view("all").hidden
+        for word in WORD.findall(story.text, *span)
+    }
     names = sorted(word for word in words if word.istitle() and word.lower() not in TITLES)
     new = {name: "".join(syllables).title() + "aeiou"[n % 5] + "x" * (n // 5) for n, name in enumerate(names)}
     renamed = re.sub(rf"\b(?:{'|'.join(names)})\b", lambda name: new[name[0]], story.text)

@@ -7,11 +7,10 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from narrsim_core.errors import InputError
-from narrsim_core.evaluation.leaks import leaks
 from narrsim_core.stories import Story
+from narrsim_core.tasks.masks import leaks
 from narrsim_core.text.cautions import check_story
-from narrsim_core.text.masks import View
-from narrsim_core.text.people import characters
+from narrsim_core.text.document import Document
 from narrsim_core.text.sentences import act_bounds
 from narrsim_core.text.words import STOP_WORDS
 
@@ -27,7 +26,7 @@ I never left, Marlowe."""
 
 
 def masked(text, mask="all", **corrections):
-    return View(replace(Story.from_text(text), **corrections), mask).text
+    return Document.of(replace(Story.from_text(text), **corrections)).view(mask).text
 
 
 @pytest.mark.parametrize(
@@ -65,14 +64,14 @@ def test_entities_need_annotations():
 
 def test_aliases_merge_but_a_couple_does_not():
     story = Story.from_text("Tom Hale sails. Later Hale drowns. Then Mrs. Hale weeps, and Tom haunts her.")
-    cast = characters(story, View(story, "all").hidden)
+    cast = Document.of(story).cast
     assert [set(person.aliases) for person in cast] == [{"Tom Hale", "Hale", "Tom"}, {"Mrs. Hale"}]
 
 
 def test_a_bare_surname_is_a_ladys_husband_only_if_the_pronouns_say_so():
     def cast(he, his):
         story = Story.from_text(f"Lady Hale waits. Then Hale says {he} is ill. Later Hale sells {his} ship.")
-        return [person.aliases for person in characters(story, View(story, "all").hidden)]
+        return [person.aliases for person in Document.of(story).cast]
 
     assert cast("he", "his") == [("Hale",), ("Lady Hale",)]
     assert cast("she", "her") == [("Lady Hale", "Hale")]
@@ -81,8 +80,9 @@ def test_a_bare_surname_is_a_ladys_husband_only_if_the_pronouns_say_so():
 def test_wrapped_lines_and_curly_quotes_read_as_the_clean_text(demo):
     for story in demo.corpus.stories:
         saved = textwrap.fill(story.text, 40, break_on_hyphens=False).replace("\n", "\r\n").replace("'", "’")
-        messy, clean = View(Story.from_text(saved), "all"), View(story, "all")
-        assert (messy.passages, messy.lemmas) == (clean.passages, clean.lemmas)
+        messy, clean = Document.of(Story.from_text(saved)).view("all"), Document.of(story).view("all")
+        assert messy.passages == clean.passages
+        assert messy.document.lemmas("all") == clean.document.lemmas("all")
 
 
 @pytest.mark.parametrize("marker", ["- ", "• ", "{}. ", "  {}) ", ""])
@@ -90,7 +90,7 @@ def test_wrapped_lines_and_curly_quotes_read_as_the_clean_text(demo):
 def test_an_outline_has_a_sentence_for_each_line(marker, stop):
     beats = [f"{beat}{stop}" for beat in ("A thief leaves prison", "He gathers a crew", "They rob a vault")]
     outline = "\n".join(marker.format(n) + beat for n, beat in enumerate(beats, 1))
-    assert View(Story.from_text(outline)).originals == beats
+    assert Document.of(Story.from_text(outline)).originals == beats
 
 
 def test_a_language_without_markers_gets_a_caution():
@@ -128,7 +128,7 @@ def test_a_story_past_the_limit_is_refused():
 @given(st.text() | st.text("Aa Bb.'\n-“!:"))
 def test_no_letter_falls_outside_the_sentences(text):
     story = Story.from_text(text)
-    kept = "".join(story.text[start:end] for start, end in View(story).sentences)
+    kept = "".join(story.text[start:end] for start, end in Document.of(story).sentences)
     assert [c for c in kept if c.isalnum()] == [c for c in story.text if c.isalnum()]
 
 

@@ -1,1 +1,0 @@
-"""Splits, metrics, resampling, studies, comparisons and searches."""

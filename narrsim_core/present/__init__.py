@@ -1,0 +1,1 @@
+"""A result in; words, a picture or a file out."""

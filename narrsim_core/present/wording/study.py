@@ -1,0 +1,77 @@
+"""A result in one sentence. An interval that spans zero is always called inconclusive."""
+
+from collections.abc import Iterable
+
+from narrsim_core.methods import Spec
+from narrsim_core.stats.resampling import Difference
+from narrsim_core.tasks.study.plans import BASELINE
+from narrsim_core.tasks.study.run import Study
+
+_ORDER_EFFECTS = {
+    "helps": "the order of events helps to find a relative",
+    "hurts": "heeding the order of events does harm",
+    "is inconclusive": "it is inconclusive whether order helps",
+}
+
+
+def verdict(pair: Difference) -> str:
+    """Which of two methods is better, if the data can tell."""
+    if not pair.conclusive:
+        return "inconclusive"
+    return f"{pair.a if pair.difference > 0 else pair.b} is better"
+
+
+def difference_finding(pair: Difference) -> str:
+    """One method against another."""
+    return f"{pair.a} against {pair.b}: {pair}, p = {p_value(pair.p)}. The verdict: {verdict(pair)}."
+
+
+def p_value(p: float) -> str:
+    """A p-value that is never printed as zero."""
+    return f"{p:.4f}" if p >= 0.0001 else f"{p:.0e}"
+
+
+def study_finding(study: Study) -> str:
+    """The best method, beside the baseline."""
+    best = max(study.results, key=lambda name: study.results[name].correct)
+    result = study.results[best]
+    sentence = (
+        f"{best} ranks a relative first most often: {result.correct} of {result.queries} queries "
+        f"({result.p_at_1:.1%})"
+    )
+    if best == BASELINE or BASELINE not in study.results:
+        return f"{sentence}."
+    pair = study.difference(best, BASELINE)
+    return f"{sentence}, {pair} over plain TF-IDF{'' if pair.conclusive else ', which is inconclusive'}."
+
+
+def order_findings(study: Study) -> list[str]:
+    """Whether order helps in plain words, then each order-aware method against its orderless control."""
+    effects: dict[str, set[str]] = {}
+    tests = []
+    for pair in study.comparisons:
+        spec = Spec.parse(pair.a)
+        if Spec.parse(pair.b).method.endswith("orderless") and spec.method in ("three-act", "dtw"):
+            effect = "is inconclusive" if not pair.conclusive else "helps" if pair.difference > 0 else "hurts"
+            names = "With names" if spec.mask == "none" else "With names hidden"
+            effects.setdefault(names, set()).add(effect)
+            tests.append(f"{pair.a} against {pair.b}: {pair}; Holm p = {p_value(pair.p_holm)}.")
+    if not tests:
+        return ["To test order, choose three-act with orderless, or dtw with dtw-orderless."]
+    answers = (
+        f"{names}, {_ORDER_EFFECTS[found.pop()] if len(found) == 1 else 'the tests disagree'}."
+        for names, found in effects.items()
+    )
+    return [" ".join(answers), *tests]
+
+
+def mask_finding(study: Study, methods: Iterable[str], mask: str) -> str:
+    """What hiding names does to those of `methods` that ran."""
+    effects = []
+    for method in filter(study.results.__contains__, methods):
+        masked = f"{method}:{mask}"
+        pair = study.difference(masked, method)
+        before, after = (study.results[name].p_at_1 for name in (method, masked))
+        doubt = "" if pair.conclusive else ", which is inconclusive"
+        effects.append(f"{method} goes from {before:.1%} to {after:.1%} right, {pair}{doubt}")
+    return f"Under the mask “{mask}”, {'; '.join(effects)}."

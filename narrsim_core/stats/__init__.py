@@ -1,0 +1,1 @@
+"""Metrics and resampling: arrays in, arrays out."""

@@ -1,0 +1,86 @@
+"""The scale for users' own stories while the corpus is the demo: how real unrelated plots score there.
+
+The demo's stories have one length and one voice, so most pairs of real plots outscore its pairs.
+`reference.npz` holds only scores and lengths, of the remakes outside the test families: against each
+other, and against the demo's stories. After a change to a method or to the demo, write it again with
+`python -m narrsim_core.tasks.compare.reference`.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from narrsim_core.datasets.catalog import load_corpus
+from narrsim_core.datasets.demo import demo_corpus
+from narrsim_core.encoders import FLOAT32
+from narrsim_core.methods import METHODS, RELEASED, Spec
+from narrsim_core.methods.roles import read_cast
+from narrsim_core.methods.sentences import Sentences
+from narrsim_core.methods.space import Space
+from narrsim_core.settings import Settings
+from narrsim_core.stories import Corpus
+from narrsim_core.tasks.compare.alignment import chance_cosines
+from narrsim_core.tasks.compare.casting import chance_pairings
+from narrsim_core.tasks.study.design import Design, split_queries
+from narrsim_core.text.masks import masks_for
+
+FILE = Path(__file__).with_suffix(".npz")
+
+
+@cache
+def shipped() -> Mapping[str, np.ndarray]:
+    """For each pair: its `words` (shorter, longer), its number of `strangers`, and a score by method.
+
+    `cosines` and `pairings` are how well the films' sentences and characters match by chance.
+    """
+    return dict(np.load(FILE))
+
+
+def column(spec: Spec) -> str:
+    """The name of a method's scores. The shipped LENS never sees a name, whatever the mask."""
+    return spec.method if spec.group == "lens" else str(spec)
+
+
+def covers(settings: Settings, spec: Spec) -> bool:
+    """Whether the shipped scores are those of this method with these settings."""
+    usual = Settings()
+    encoder = settings.encoder.removesuffix(FLOAT32) == usual.encoder
+    same = {
+        "lexical": settings.acts == usual.acts or spec.method in ("tfidf", "lemma"),
+        "neural": encoder,
+        "lens": encoder and (settings.extractor, settings.checkpoint) == (usual.extractor, usual.checkpoint),
+    }
+    return same[spec.group] and column(spec) in shipped()
+
+
+def measure(remakes: Corpus, methods: Iterable[str]) -> dict[str, np.ndarray]:
+    """What `shipped` holds, for these methods."""
+    tested = {remakes.stories[place].family for place in split_queries(remakes, Design()).test}
+    films = [story for story in remakes.raw.stories if story.family not in tested]
+    space = Space(demo_corpus())
+    families = np.array([story.family for story in (*films, *space.corpus.stories)])
+    words = np.array([story.words for story in (*films, *space.corpus.stories)], np.int32)
+    rows, columns = np.nonzero(np.triu(families[: len(films), None] != families))
+    sentences = space.fitted(Sentences, "all").of(films)
+    casts = list(map(read_cast, films, sentences.parts()))
+    found = {
+        "cosines": chance_cosines(sentences, families).astype(np.float16),
+        "pairings": np.sort(chance_pairings(casts, families[: len(films)])).astype(np.float16),
+        "words": np.sort([words[rows], words[columns]], axis=0),
+        "strangers": np.where(columns < len(films), 2, 1).astype(np.int8),
+    }
+    for name in methods:
+        scorer = space.scorer(name)
+        features = scorer.features(films)
+        table = np.hstack([scorer.scores(features, features), scorer.scores(features, scorer.index)])
+        fractions, exponents = np.frexp(table[rows, columns])  # Seven bits of each keep the file small.
+        found[name] = np.ldexp(np.round(128 * fractions) / 128, exponents).astype(np.float16)
+    return found
+
+
+if __name__ == "__main__":
+    specs = [Spec(name, mask) for name in METHODS if name != RELEASED for mask in masks_for(annotated=False)]
+    measured = measure(load_corpus("remakes"), dict.fromkeys(map(column, specs)))
+    np.savez_compressed(FILE, allow_pickle=False, **measured)

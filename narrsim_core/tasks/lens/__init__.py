@@ -1,0 +1,1 @@
+"""What does LENS see, and what does its graph add?"""

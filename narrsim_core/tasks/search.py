@@ -1,0 +1,173 @@
+"""The stories of a corpus that are nearest to one story, each with its best passage."""
+
+from collections import Counter, defaultdict
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from narrsim_core.errors import InputError
+from narrsim_core.methods import Spec, shortlist
+from narrsim_core.methods.base import Scorer
+from narrsim_core.methods.lexicon import tokens
+from narrsim_core.methods.sentences import Sentences
+from narrsim_core.methods.space import Space
+from narrsim_core.stories import Story
+from narrsim_core.tasks.compare.alignment import best_matches
+from narrsim_core.tasks.compare.background import background, features_of, is_stranger, scale_space
+from narrsim_core.text.cautions import check_story
+from narrsim_core.text.document import Document
+from narrsim_core.text.masks import PLACEHOLDER
+
+CLEAR_HIT = 0.05
+_MOST_PLACES = 20  # A word in more of the query's sentences than this points to none of them.
+
+
+@dataclass(frozen=True)
+class Hit:
+    """`passage` is the hit's sentence nearest to any of the query's, and `query_passage` that one.
+
+    `score` ranks the hits, and includes any hubness correction. `percentile` is the pair's own, among
+    the corpus's unrelated pairs; a tiny corpus has too few to give one.
+    """
+
+    id: str
+    title: str
+    score: float
+    percentile: float | None
+    family: str | None
+    passage: str
+    query_passage: str
+
+
+@dataclass(frozen=True)
+class Search:
+    """Hits, the best first. `chance` is how often a search's best unrelated story does as well as that."""
+
+    hits: list[Hit]
+    chance: float | None
+    method: str
+    backends: dict[str, str]
+    warnings: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `narrsim search --json` prints."""
+        return asdict(self)
+
+
+def search_corpus(space: Space, story: Story, method: str = "fusion", top: int = 10) -> Search:
+    """Rank the corpus, as plain text, against `story`. A story of the corpus is not its own hit."""
+    if top < 1:
+        raise InputError(f"Ask for at least one hit, not {top}.")
+    space, story, spec = space.raw, story.raw(), Spec.parse(method)
+    corpus, scorer, warnings = space.corpus, space.scorer(spec), check_story(story)
+    features = features_of(scorer, [story])
+    scores = scorer.candidates(features)[0]
+    if spec.group == "neural" and len(corpus) > shortlist.SCORE_ALL_UP_TO and top >= shortlist.SHORTLIST:
+        top = shortlist.SHORTLIST - 1
+        warnings.append(
+            f"In a corpus this large, {spec.method} scores a shortlist, so only {top} hits are given."
+        )
+    wanted = min(top + 1, len(scores))
+    nearest = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
+    ranked = nearest[np.argsort(-scores[nearest], kind="stable")][: top + 1]
+    places = [place for place in ranked.tolist() if place != corpus.place(story)][:top]
+    if spec.group == "lexical" and not np.any(scores[places] > 0):
+        warnings.append("No story shares a word with this one, so the order of the hits means nothing.")
+    best = _by_words if spec.group == "lexical" else _by_meaning
+    asked, is_scale = Document.of(story).originals, scale_space(space) is space
+    hits: list[Hit] = []
+    for place, (mine, theirs) in zip(places, best(space, spec, story, places), strict=True):
+        hit = corpus.stories[place]
+        score, percentile = float(scores[place]), None
+        if is_scale:
+            scale = background(space, story, hit).of(spec)
+            percentile = scale.percentile(spec, score + scorer.handicap[place])
+            warnings += [] if hits else scale.warnings
+        hits.append(
+            Hit(
+                hit.id,
+                hit.title,
+                score,
+                percentile,
+                hit.family,
+                Document.of(hit).originals[theirs],
+                asked[mine],
+            )
+        )
+    chance = None
+    if hits and is_scale and corpus.families:
+        chance = _chance(scorer, story, scorer.scores(features, scorer.cohort), hits[0].score)
+    return Search(hits, chance, str(spec), scorer.backends(), warnings)
+
+
+def search_finding(found: Search) -> str:
+    """The top hit, and whether it is closer than chance would bring."""
+    if not found.hits:
+        return "The corpus holds no other story."
+    nearest = f"The nearest story is “{found.hits[0].title}”"
+    if found.chance is None:
+        return f"{nearest}."
+    doubt = "a clear match" if found.chance <= CLEAR_HIT else "but it may be so by chance"
+    share = f"{found.chance:.0%}" if found.chance >= 0.01 else "under 1%"
+    return f"{nearest}, {doubt}: in {share} of searches here, some unrelated story does as well."
+
+
+def _chance(scorer: Scorer, story: Story, row: np.ndarray, score: float) -> float:
+    """Measured on the cohort, against which the story scores `row`; a larger corpus has more tries.
+
+    A long query scores high with everything. So the top hit is judged twice, by its score and by its
+    lead over the query's other scores, and the less impressive counts.
+    """
+    space = scorer.space
+    handicap = scorer.handicap[space.cohort]
+
+    def measure() -> np.ndarray:
+        both = (scorer.cohort_scores, (scorer.cohort_scores + scorer.stranger_scores) / 2)
+        rows = zip(*(table - handicap for table in both), space.unrelated, strict=True)
+        found = [(own[far], new[far]) for own, new, far in rows if far.any()]
+        return np.array([(_lead(own.max(), own), own.max(), new.max()) for own, new in found]).T
+
+    leads, members, strangers = scorer.once("best unrelated hits", measure)
+    best = strangers if is_stranger(space, story) else members
+    beaten = min(np.mean(best < score - 1e-9), np.mean(leads < _lead(score, row - handicap)))
+    return float(1 - beaten ** (len(space.corpus) / len(space.cohort)))
+
+
+def _lead(best: float, scores: np.ndarray) -> float:
+    middle, high = np.quantile(scores, [0.5, 0.9])
+    return float((best - middle) / max(high - middle, 1e-9))
+
+
+def _by_meaning(space: Space, spec: Spec, story: Story, places: list[int]) -> list[tuple[int, int]]:
+    sentences = space.fitted(
+        Sentences, spec.mask if spec.method != "fusion" and spec.group == "neural" else "all"
+    )
+    rows = sentences.of([story]).rows
+    found = (
+        max(best_matches(rows, sentences.corpus.part(place)), key=lambda match: match.cosine)
+        for place in places
+    )
+    return [(match.a, match.b) for match in found]
+
+
+def _by_words(space: Space, spec: Spec, story: Story, places: list[int]) -> list[tuple[int, int]]:
+    """The sentence pair with the most shared words, each counting for less the commoner it is here."""
+    stories = [story, *(space.corpus.stories[place] for place in places)]
+    mine, *others = (
+        [set(tokens(text)) for text in Document.of(one, tagged=True).lemmas(spec.mask)] for one in stories
+    )
+    spread = Counter(word for sentences in (mine, *others) for words in sentences for word in words)
+    where = defaultdict(list)
+    for i, words in enumerate(mine):
+        for word in words - {PLACEHOLDER}:
+            where[word].append(i)
+    best = []
+    for sentences in others:
+        shared: defaultdict[tuple[int, int], float] = defaultdict(float)
+        for j, words in enumerate(sentences):
+            for word in sorted(words & where.keys()):
+                for i in where[word][:_MOST_PLACES]:
+                    shared[i, j] += spread[word] ** -0.5
+        best.append(max(shared, key=shared.__getitem__, default=(0, 0)))
+    return best

@@ -1,0 +1,1 @@
+"""Which method finds a story's relatives, and how sure are we?"""

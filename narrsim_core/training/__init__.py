@@ -1,0 +1,1 @@
+"""Whatever makes weights. Scoring never imports it."""
