@@ -7,18 +7,18 @@ from typing import Annotated
 
 import typer
 
+from narrsim_core.commands.options import Json, Sheet
 from narrsim_core.datasets import catalog, fetch, imports
 from narrsim_core.datasets.columns import Columns
 from narrsim_core.datasets.public import PUBLIC
 
 app = typer.Typer(help="List, fetch, add and remove datasets.", no_args_is_help=True)
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Column = Annotated[str | None, typer.Option(help='A header. Guessed if left out; "" if there is none.')]
 
 
 @app.command("list")
-def list_datasets(as_json: AsJson = False) -> None:
+def list_datasets(as_json: Json = False) -> None:
     """Show the datasets that are here, and those that can be fetched."""
     datasets = catalog.datasets()
     here = {PUBLIC[dataset.name].download for dataset in datasets if dataset.name in PUBLIC}
@@ -37,7 +37,7 @@ def list_datasets(as_json: AsJson = False) -> None:
 @app.command("fetch")
 def fetch_dataset(
     name: Annotated[str, typer.Argument(help=f"One of: {', '.join(fetch.DOWNLOADS)}.")] = "remakes",
-    as_json: AsJson = False,
+    as_json: Json = False,
 ) -> None:
     """Download a public dataset."""
     name = PUBLIC[name].download if name in PUBLIC else name
@@ -59,11 +59,11 @@ def add(
     family_column: Column = None,
     title_column: Column = None,
     id_column: Column = None,
-    sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
+    sheet: Sheet = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Overwrite the dataset given by --name.")
     ] = False,
-    as_json: AsJson = False,
+    as_json: Json = False,
 ) -> None:
     """Import a corpus or triples, and keep them under a name."""
     imported = imports.import_path(path, Columns(text_column, family_column, title_column, id_column), sheet)

@@ -39,10 +39,10 @@ class Columns:
         return chosen or any(usual.fullmatch(name) for usual in _USUAL.values())
 
 
-def guess(table: Table, columns: Columns) -> tuple[Columns, list[Entry], list[str]]:
-    """`columns` with no None left, notes on the guesses, and the doubts that only the user can settle."""
+def resolve(table: Table, columns: Columns, doubts: list[str] | None = None) -> tuple[Columns, list[Entry]]:
+    """`columns` with no None left, and notes. What the user must settle is an error, or joins `doubts`."""
     chosen = {role: _find(table, name) for role in _USUAL if (name := getattr(columns, role)) is not None}
-    notes, doubts = [], []
+    notes, unsettled = [], []
     for role in (role for role in _USUAL if role not in chosen):
         free = [column for column in table.header if column not in chosen.values()]
         named = [column for column in free if _USUAL[role].fullmatch(squash(column))]
@@ -51,22 +51,18 @@ def guess(table: Table, columns: Columns) -> tuple[Columns, list[Entry], list[st
         best = exact or found
         chosen[role] = best[0] if best else NO_COLUMN
         if len(best) > 1 and role in ("text", "family"):
-            doubts.append(f"the {role} could be in {_listed(best, ' or ')}. {_choose(role)}")
+            unsettled.append(f"the {role} could be in {_listed(best, ' or ')}. {_choose(role)}")
         elif len(found) > 1 or (best and not named):
             others = [column for column in found if column != best[0]]
             passed_over = f", not from {_listed(others, ' or ')}" if others else ""
             notes.append(Entry("", "flagged", f"the {role} was read from “{best[0]}”{passed_over}"))
     if not chosen["text"]:
-        doubts.insert(0, f"found no column of stories among {_listed(table.header)}. {_choose('text')}")
-    return Columns(**chosen), notes, [f"{table.source}: {doubt}" for doubt in doubts]
-
-
-def resolve(table: Table, columns: Columns) -> tuple[Columns, list[Entry]]:
-    """As `guess`, but a doubt is an error."""
-    chosen, notes, doubts = guess(table, columns)
-    if doubts:
-        raise InputError(doubts[0])
-    return chosen, notes
+        unsettled.insert(0, f"found no column of stories among {_listed(table.header)}. {_choose('text')}")
+    for doubt in unsettled:
+        if doubts is None:
+            raise InputError(f"{table.source}: {doubt}")
+        doubts.append(f"{table.source}: {doubt}")
+    return Columns(**chosen), notes
 
 
 def _prose(table: Table, named: list[str], free: list[str]) -> list[str]:

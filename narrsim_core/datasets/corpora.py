@@ -1,18 +1,20 @@
 """Stories into a corpus, from a table's rows or a folder's files, with a record of each."""
 
 from collections.abc import Iterable
+from dataclasses import astuple, replace
 from os.path import commonprefix
 from textwrap import shorten
+from typing import Any
 from unicodedata import normalize
 
 from narrsim_core import limits, progress
 from narrsim_core.datasets import documents
 from narrsim_core.datasets.columns import Columns, resolve
-from narrsim_core.datasets.files import Tree, stem, suffix
+from narrsim_core.datasets.files import TooLargeError, Tree, stem, suffix
 from narrsim_core.datasets.report import Action, Entry, Imported, Report, place
 from narrsim_core.datasets.tables import Table, one_line
 from narrsim_core.errors import InputError
-from narrsim_core.stories import Annotation, Corpus, Story, tidy
+from narrsim_core.stories import Corpus, Story, tidy
 
 _ABOUT = ("readme", "license", "licence")
 
@@ -22,12 +24,10 @@ def opening(text: str) -> str:
     return shorten(text[:100], 50, placeholder="…").lstrip("…") or one_line(text[:50])
 
 
-def story_at(
-    where: str, story_id: str, title: str, text: str, family: str = "", annotation: Annotation | None = None
-) -> Story:
+def story_at(where: str, story_id: str, title: str, text: str, family: str = "", **more: Any) -> Story:
     """A story whose refusal, if it is too long, says where it stands."""
     try:
-        return Story(story_id, title, text, family or None, annotation=annotation)
+        return Story(story_id, title, text, family or None, **more)
     except InputError as error:
         raise InputError(f"{where}: {error}") from error
 
@@ -46,20 +46,12 @@ class Collector:
         """Record one event."""
         self._entries.append(Entry(where, action, detail))
 
-    def add(
-        self,
-        where: str,
-        story_id: str,
-        title: str,
-        text: str,
-        family: str,
-        annotation: Annotation | None = None,
-    ) -> None:
-        """Take one story, unless it is empty or already here."""
+    def add(self, where: str, story_id: str, title: str, text: str, family: str, **more: Any) -> None:
+        """Take one story, unless it is empty or already here. `more` are its other fields."""
         if not text:
             self.note(where, "skipped", "no story text")
             return
-        story = story_at(place(self.source, where), story_id, title, text, family, annotation)
+        story = story_at(place(self.source, where), story_id, title, text, family, **more)
         if story_id in self._stories:
             self._merge(where, story)
             return
@@ -82,7 +74,7 @@ class Collector:
             raise InputError(f"{start}, with a different text. Give each story an id of its own.")
         self.note(where, "merged", f"same id “{story.id}” and text as {first_at}")
         if first.family is None and story.family:
-            self._stories[story.id] = first_at, Story(first.id, first.title, first.text, story.family)
+            self._stories[story.id] = first_at, replace(first, family=story.family)
         elif story.family not in (None, first.family):
             detail = f"“{story.id}” stays in the family “{first.family}”, not “{story.family}”"
             self.note(where, "flagged", detail)
@@ -104,13 +96,13 @@ def _wording(text: str) -> str:
 
 
 def from_table(table: Table, columns: Columns) -> Imported:
-    """One story a row. Without an id column, the stories are numbered from 1."""
+    """One story a row. The other columns go to `meta`. Without ids, the stories are numbered from 1."""
     chosen, notes = resolve(table, columns)
     collector = Collector(table.source, (*notes, *table.notes))
     if not chosen.family and columns.family is None:
         collector.note("", "flagged", "found no family column: a study needs one, searching does not")
     given = {one_line(row[chosen.id]) for row in table.rows}
-    number = 0
+    number, taken = 0, astuple(chosen)
     for row in table.rows:
         text, story_id = row[chosen.text], one_line(row[chosen.id])
         title = one_line(row[chosen.title]) or story_id or opening(text)
@@ -124,7 +116,8 @@ def from_table(table: Table, columns: Columns) -> Imported:
         family = one_line(row[chosen.family])
         if text and chosen.family and not family:
             collector.note(row.where, "flagged", "no family, so it is a candidate and never a query")
-        collector.add(row.where, story_id, title, text, family)
+        meta = {column: cell for column, cell in row.cells.items() if cell and column not in taken}
+        collector.add(row.where, story_id, title, text, family, meta=meta)
     corpus = Corpus(stem(table.source), collector.stories(), note=f"Imported from {table.source}.")
     return Imported("table", collector.report(), corpus)
 
@@ -146,6 +139,8 @@ def from_tree(tree: Tree) -> Imported:
         inside = tidy("/".join(file.split("/")[shared:]))
         try:
             text = tidy(documents.document_text(inside, tree.read(file)))
+        except TooLargeError:
+            raise
         except InputError as error:
             collector.note(inside, "skipped", str(error))
         else:

@@ -54,10 +54,9 @@ def _markdown(text: str) -> str:
 def _word(name: str, data: bytes) -> str:
     import docx
 
-    Archive(name, data, "a Word file").check_parts()
     with parsing(name, "a Word file"):
         # By XPath, as `Document.paragraphs` leaves out tables, content controls and tracked insertions.
-        body = docx.Document(io.BytesIO(data)).element.body
+        body = docx.Document(Archive(name, data, "a Word file").xml_parts()).element.body
         return "\n\n".join(
             "".join(run.text for run in paragraph.xpath(".//w:r[not(ancestor::w:moveFrom)]"))
             for paragraph in body.xpath(".//w:p[not(ancestor::w:txbxContent)]")

@@ -15,6 +15,10 @@ from narrsim_core.progress import Cancelled
 from narrsim_core.stories import tidy
 
 
+class TooLargeError(InputError):
+    """Past a limit, which ends an import, where a damaged file would only be skipped."""
+
+
 def suffix(name: str) -> str:
     """A file name's extension, in lower case."""
     return PurePosixPath(name).suffix.lower()
@@ -28,7 +32,7 @@ def stem(name: str) -> str:
 def check_size(name: str, size: int) -> None:
     """Refuse a file that is over the limit."""
     if size > limits.UPLOAD_BYTES:
-        raise InputError(f"{name} is too large: the limit is {limits.UPLOAD_BYTES // 2**20} MB. Split it.")
+        raise TooLargeError(f"{name} is too large: the limit is {limits.UPLOAD_BYTES >> 20} MB. Split it.")
 
 
 def read_file(path: Path) -> bytes:
@@ -112,20 +116,16 @@ class Folder:
 
 
 class Archive:
-    """The same view of a zip, which xlsx and docx files are too. Opening one checks its bounds."""
+    """The same view of a zip, which xlsx and docx files are too. The limits count what is read."""
 
     def __init__(self, name: str, source: bytes | Path, kind: str = "a zip") -> None:
         self.name = name
         with parsing(name, kind):
             self._zip = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
-        entries = self._zip.infolist()
-        _check_entries(name, len(entries))
-        if sum(entry.file_size for entry in entries) > limits.ZIP_UNPACKED_BYTES:
-            raise InputError(
-                f"{name} unpacks to more than the limit of {limits.ZIP_UNPACKED_BYTES // 2**30} GB. Split it."
-            )
+        _check_entries(name, len(self._zip.infolist()))
         self._entries: dict[str, zipfile.ZipInfo] = {}
-        for entry in entries:
+        self._unpacked = 0
+        for entry in self._zip.infolist():
             self._admit(entry)
         self.files = sorted(self._entries)
 
@@ -134,10 +134,6 @@ class Archive:
         path = PurePosixPath(file)
         if path.is_absolute() or ".." in path.parts or file[1:3] == ":/":
             raise InputError(f"{self.name}: “{file}” points outside the zip. Zip the folder again.")
-        check_size(f"{self.name}: {file}", entry.file_size)
-        # zipfile inflates bzip2 and LZMA without a bound, whatever size the entry declares.
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError(f"{self.name} uses an unusual compression. Zip it again with Deflate.")
         if file.endswith("/") or any(map(_hidden, path.parts)):
             return
         if self._entries.setdefault(str(path), entry) is not entry:
@@ -148,16 +144,25 @@ class Archive:
 
     def read(self, file: str) -> bytes:
         """One file's bytes."""
-        entry = self._entries[file]
-        with parsing(f"{self.name}: {file}", "part of a zip"), self._zip.open(entry) as stream:
-            return stream.read(entry.file_size + 1)
+        return self._unpack(self._entries[file])
 
-    def check_parts(self) -> None:
-        """Hold every entry to its declared size, before a library that trusts them opens the file."""
-        for entry in self._zip.infolist():
-            with parsing(self.name, "a zip"), self._zip.open(entry) as stream:
-                while stream.read(2**20):
-                    pass
+    def xml_parts(self) -> io.BytesIO:
+        """An Office file with its pictures emptied and its XML bounded, for a library that trusts zips."""
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
+            for file, entry in self._zip.NameToInfo.items():
+                copy.writestr(file, self._unpack(entry) if file.lower().endswith((".xml", ".rels")) else b"")
+        return buffer
+
+    def _unpack(self, entry: zipfile.ZipInfo) -> bytes:
+        check_size(where := f"{self.name}: {entry.filename}", entry.file_size)
+        self._unpacked += entry.file_size
+        if self._unpacked > (most := limits.ZIP_UNPACKED_BYTES):
+            raise TooLargeError(f"{self.name} unpacks to more than the limit of {most >> 30} GB. Split it.")
+        # zipfile inflates bzip2 and LZMA without a bound, whatever size the entry declares.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError(f"{self.name} uses an unusual compression. Zip it again with Deflate.")
+        with parsing(where, "part of a zip"), self._zip.open(entry) as stream:
+            return stream.read(entry.file_size + 1)
 
 
 Tree = Folder | Archive

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from narrsim_core.datasets import corpora, documents, remakes, tell_me_again, triples
-from narrsim_core.datasets.columns import Columns, guess
+from narrsim_core.datasets.columns import Columns, resolve
 from narrsim_core.datasets.delimited import has_header, read_delimited
 from narrsim_core.datasets.files import Archive, Folder, Tree, check_size, read_file, suffix
 from narrsim_core.datasets.records import read_records
@@ -53,7 +53,7 @@ def preview(name: str, data: bytes, sheet: str | None = None) -> Preview:
     shown = Preview("triples", found.header, rows, len(found.rows), sheets=found.sheets, sheet=found.sheet)
     if triples.holds_triples(found):
         return shown
-    columns, _, doubts = guess(found, Columns())
+    columns, _ = resolve(found, Columns(), doubts := list[str]())
     return replace(shown, kind="table", columns=columns, doubts=tuple(doubts))
 
 
@@ -94,7 +94,10 @@ def read_table(name: str, data: bytes, columns: Columns, sheet: str | None = Non
     if kind in _DELIMITED or (kind == ".txt" and has_header(name, data, known)):
         return read_delimited(name, data, known)
     if kind in documents.SUFFIXES:
-        raise _one_story(name)
+        raise InputError(
+            f"{name} looks like one story, not a corpus. Put your stories in a table with a header, or in a "
+            "folder or zip with one file each."
+        )
     raise InputError(
         f"{name} is not a CSV, TSV, xlsx, JSON, JSON Lines or zip file. Save it as one of those."
     )
@@ -143,13 +146,6 @@ def _from_tree(tree: Tree, columns: Columns, sheet: str | None) -> Table | Impor
             f"{tree.name} holds several tables ({tidy(', '.join(tables[:5]))}). Give one of them."
         )
     return _from_bytes(tables[0], tree.read(tables[0]), columns, sheet)
-
-
-def _one_story(name: str) -> InputError:
-    return InputError(
-        f"{name} looks like one story, not a corpus. Put your stories in a table with a header, or in a "
-        "folder or zip with one file each."
-    )
 
 
 def _cut(rows: list[tuple[str, ...]] | list[tuple[str, str, str, str]]) -> tuple[tuple[str, ...], ...]:

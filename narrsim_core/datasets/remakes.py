@@ -52,7 +52,7 @@ def read_remakes(name: str, tsv: bytes, tree: Tree | None = None, prefix: str = 
             found = tree is not None and film.isalnum() and file in tree
             annotation = _annotation(file, tree.read(file), len(text.strip())) if tree and found else None
             title = unquote(title).replace("_", " ").strip()
-            collector.add(f"row {number}", film, title, text.strip(), family.strip(), annotation)
+            collector.add(f"row {number}", film, title, text.strip(), family.strip(), annotation=annotation)
     stories = collector.stories()
     bare = [story.id for story in stories if not story.annotation]
     if 0 < len(bare) < len(stories):

@@ -1,6 +1,5 @@
-"""Excel workbooks, read as their cells are shown."""
+"""Excel workbooks, read as their cells are shown. calamine and pandas would hide the number formats."""
 
-import io
 import re
 import warnings
 from bisect import bisect_right
@@ -12,15 +11,7 @@ from typing import Any
 
 from narrsim_core.datasets.files import Archive, parsing
 from narrsim_core.datasets.report import Entry
-from narrsim_core.datasets.tables import (
-    HEAD_ROWS,
-    Known,
-    Table,
-    bounded,
-    filled,
-    from_grid,
-    named_header,
-)
+from narrsim_core.datasets.tables import HEAD_ROWS, Known, Table, bounded, filled, from_grid, named_header
 from narrsim_core.errors import InputError
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
@@ -32,10 +23,10 @@ def read_workbook(name: str, data: bytes, known: Known, sheet: str | None = None
     """The table on `sheet`, or on the first sheet whose header has the most known names."""
     from openpyxl import load_workbook
 
-    archive = Archive(name, data, "an Excel workbook")
-    archive.check_parts()
     with parsing(name, "an Excel workbook"), warnings.catch_warnings(action="ignore"):
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        book = load_workbook(
+            Archive(name, data, "an Excel workbook").xml_parts(), read_only=True, data_only=True
+        )
         visible_first = sorted(book.worksheets, key=lambda page: page.sheet_state != "visible")
         heads = {page.title: list(islice(filled(_lines(page)), HEAD_ROWS)) for page in visible_first}
         sheets = tuple(title for title, head in heads.items() if head)
@@ -46,7 +37,7 @@ def read_workbook(name: str, data: bytes, known: Known, sheet: str | None = None
         chosen = sheet or max(sheets, key=lambda title: named_header(heads[title], known)[0])
         lines = bounded(name, ((number, cells) for number, cells in _lines(book[chosen]) if any(cells)))
         # Read-only sheets, the only kind that streams, do not list their merged cells.
-        _fill_merged(lines, archive.read(book[chosen]._worksheet_path))
+        _fill_merged(lines, book[chosen]._get_source().read())
     table = from_grid(name, lines, known, ragged=True)
     notes = [
         Entry(f"row {number}", "flagged", "a cell is as long as Excel allows, so its end may be cut off")

@@ -27,6 +27,7 @@ from narrsim_core.stories import Annotation, Corpus, Story, Tokens, Triple
 
 FORMAT = 1
 NAME_LENGTH = 60
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, RuntimeError)
 _NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w .()-]*[\w)])?")
 
 
@@ -156,15 +157,7 @@ def _reading(name: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise StorageError(f"The saved dataset “{name}” cannot be read: {error.strerror}.") from error
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        ValueError,
-        LookupError,
-        TypeError,
-        RuntimeError,
-    ) as error:
+    except _DAMAGE as error:
         raise StorageError(
             f"The saved dataset “{name}” is damaged. Remove it and import it again."
         ) from error
@@ -217,7 +210,8 @@ def _pack(corpus: Corpus | None, triples: Sequence[Triple | None]) -> bytes:
 
 
 def _entry(story: Story) -> dict[str, Any]:
-    entry = {"id": story.id, "title": story.title, "family": story.family, "text": story.text}
+    entry: dict[str, Any] = {"id": story.id, "title": story.title, "family": story.family, "text": story.text}
+    entry |= {"meta": dict(story.meta)} if story.meta else {}
     return entry | ({"annotation": story.annotation.digest} if story.annotation else {})
 
 
@@ -228,7 +222,8 @@ def _triple_entry(triple: Triple) -> dict[str, Any]:
 
 def _story(entry: dict[str, Any], tokens: partial[Tokens] | None = None) -> Story:
     annotation = Annotation(entry["annotation"], tokens) if tokens and "annotation" in entry else None
-    return Story(entry["id"], entry["title"], entry["text"], entry["family"], annotation=annotation)
+    plain = {key: entry[key] for key in ("id", "title", "text", "family")}
+    return Story(**plain, annotation=annotation, meta=entry.get("meta", {}))
 
 
 def _tokens(archive: zipfile.ZipFile, name: str, number: int) -> Tokens:

@@ -101,14 +101,15 @@ class TestZipBounds:
         [
             ("ZIP_ENTRIES", 1, "too many files"),
             ("ZIP_UNPACKED_BYTES", 15_000, "unpacks to more"),
-            ("UPLOAD_BYTES", 5000, "a.txt is too large"),
+            ("UPLOAD_BYTES", 5000, "a.(txt|xml) is too large"),
             ("UPLOAD_BYTES", 50, "is too large"),
         ],
     )
     def test_limits(self, zipped, monkeypatch, reader, name, limit, value, message):
         monkeypatch.setattr(limits, limit, value)
         with pytest.raises(InputError, match=message):
-            reader(name, zipped({"a.txt": "a" * 10_000, "b.txt": "b" * 10_000}))
+            kind = "txt" if name == "a.zip" else "xml"
+            reader(name, zipped({f"a.{kind}": "a" * 10_000, f"b.{kind}": "b" * 10_000}))
 
 
 PIECES = st.sampled_from(

@@ -80,6 +80,11 @@ def test_a_file_as_people_save_it_gives_the_clean_result(name):
     assert cells(read(name, SAVED[name])) == ROWS
 
 
+def test_every_other_column_is_kept():
+    first, second = read("a.csv", "Year,text,Region\n0950,A b.,Côte\n,C d.,NA\n").corpus.stories
+    assert (first.meta, second.meta) == ({"Year": "0950", "Region": "Côte"}, {"Region": "NA"})
+
+
 def test_a_very_long_cell_and_an_unquoted_tsv_are_read_whole():
     assert read("a.csv", "text\n" + "word " * 40_000).corpus.stories[0].words == 40_000
     assert cells(read("a.tsv", 'text\tgroup\n"Go," he said.\tx\n'))[0][2:] == ["x", '"Go," he said.']
