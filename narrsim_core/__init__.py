@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 # a comparison several times slower whenever another job runs.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+# Both libraries report on their use unless told otherwise before they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __version__ = "1.0.0"
 __all__ = ["Corpus", "NarrsimError", "Story", "compare", "load", "search", "study"]

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from narrsim_core.errors import BackendError
-
 
 class Encoder(ABC):
     """Texts in, unit vectors out. No text is ever cut: a long one is encoded in parts."""
@@ -32,12 +30,3 @@ class Encoder(ABC):
 def unit(vectors: np.ndarray) -> np.ndarray:
     """`vectors` scaled to length 1 along the last axis; a zero vector stays zero."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-
-
-def unavailable(model: str, cause: Exception) -> BackendError:
-    """The error for a model that is neither on this machine nor to be had."""
-    return BackendError(
-        f"The encoder {model} could not be loaded ({type(cause).__name__}). It is downloaded from "
-        "huggingface.co on first use: check its name and your connection, then try again. "
-        "The lexical methods work without it."
-    )

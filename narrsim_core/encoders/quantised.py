@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from narrsim_core.encoders.base import Encoder, unavailable, unit
+from narrsim_core.encoders import hub
+from narrsim_core.encoders.base import Encoder, unit
 from narrsim_core.progress import report
 from narrsim_core.settings import DEFAULT_ENCODER
 from narrsim_core.store.cache import code_version
@@ -42,7 +43,8 @@ class QuantisedMiniLM(Encoder):
 
     @property
     def identity(self) -> str:
-        return f"{self}/{code_version('encoders/quantised.py', libraries=('onnxruntime',))}"
+        code = code_version("encoders/quantised.py", libraries=("onnxruntime",))
+        return f"{self}/{hub.revision(REPOSITORY)}/{code}"
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         tokenizer, session = self._load()
@@ -73,21 +75,14 @@ class QuantisedMiniLM(Encoder):
 
                 options = onnxruntime.SessionOptions()
                 options.intra_op_num_threads = 1
-                onnxruntime.disable_telemetry_events()
+                onnxruntime.disable_telemetry_events()  # For Windows, which ignores ORT_DISABLE_TELEMETRY.
                 try:
-                    vocabulary, weights = map(_fetch, FILES)
+                    vocabulary, weights = (hub.fetch(REPOSITORY, file) for file in FILES)
                     tokenizer = Tokenizer.from_file(vocabulary)
                     session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
                 except Exception as error:  # The hub client and the runtime share no error class.
-                    raise unavailable(self.name, error) from error
+                    raise hub.unavailable(self.name, error) from error
                 tokenizer.no_padding()
                 tokenizer.no_truncation()
                 self._model = tokenizer, session
             return self._model
-
-
-def _fetch(file: str) -> str:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    cached = try_to_load_from_cache(REPOSITORY, file)
-    return cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, file)
