@@ -7,8 +7,8 @@ import numpy as np
 from benchmarks.timing import Inputs, Timing, seconds
 from narrsim_core.encoders import FLOAT32, get_encoder
 from narrsim_core.encoders.vectors import embed, sentence_vectors
+from narrsim_core.index.space import Space
 from narrsim_core.lens.split import split_pair
-from narrsim_core.methods.space import Space
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare.run import compare_stories, default_methods

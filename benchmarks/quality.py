@@ -8,8 +8,7 @@ import numpy as np
 
 from benchmarks.timing import Inputs, Timing
 from narrsim_core.datasets.demo import demo_corpus
-from narrsim_core.methods import Spec
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 from narrsim_core.stories import Corpus, Story
 from narrsim_core.tasks.compare.background import background
 from narrsim_core.tasks.compare.casting import casting_accuracy
@@ -32,15 +31,17 @@ def false_alarms(corpus: Corpus, methods: Sequence[str], fold: int) -> np.ndarra
 
 
 def _passing(space: Space, held: Sequence[Story], methods: Sequence[str]) -> np.ndarray:
-    scorers = {spec: space.scorer(spec) for spec in map(Spec.parse, methods)}
-    tables = {spec: scorer.scores(*[scorer.features(held)] * 2) for spec, scorer in scorers.items()}
+    fitted = [space.index(name).method for name in methods]
+    tables = {method: method.score(*[method.features(held)] * 2) for method in fitted}
     shares = []
     for half in np.array_split(np.argsort([story.words for story in held], kind="stable"), 2):
         passed, pairs = [], list(combinations(half, 2))
         for i, j in pairs[:: 1 + len(pairs) // _MOST_PAIRS]:
             if held[i].family != held[j].family:
                 scale = background(space, held[i], held[j])
-                passed.append([scale.percentile(spec, table[i, j]) >= 0.99 for spec, table in tables.items()])
+                passed.append(
+                    [scale.percentile(method, table[i, j]) >= 0.99 for method, table in tables.items()]
+                )
         shares.append(np.mean(passed, axis=0))
     return np.array(shares)
 
@@ -48,7 +49,7 @@ def _passing(space: Space, held: Sequence[Story], methods: Sequence[str]) -> np.
 def false_alarms_on_the_demo(corpus: Corpus, methods: Sequence[str]) -> np.ndarray:
     """The same with the demo as the corpus, for test queries: the shipped reference holds none of them."""
     queries = split_queries(corpus, Design()).test
-    return _passing(Space(demo_corpus()), [corpus.raw.stories[place] for place in queries], methods)
+    return _passing(Space(demo_corpus()), [corpus.stories[place] for place in queries], methods)
 
 
 def percentiles(inputs: Inputs) -> list[Timing | str]:

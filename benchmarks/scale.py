@@ -10,14 +10,15 @@ from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.encoders import get_encoder
 from narrsim_core.encoders.vectors import sentence_vectors
-from narrsim_core.methods import shortlist
-from narrsim_core.methods.space import Space
+from narrsim_core.index import shortlist
+from narrsim_core.index.space import Space
 from narrsim_core.settings import SEED
 from narrsim_core.stats.metrics import locate
 from narrsim_core.store import paths
 from narrsim_core.stories import Corpus, Story
 from narrsim_core.tasks.search import search_corpus
 from narrsim_core.tasks.study.design import Design, split_queries
+from narrsim_core.tasks.study.ranking import candidates
 from narrsim_core.tasks.study.run import run_study
 from narrsim_core.text.document import Document
 
@@ -72,10 +73,10 @@ def shortlist_loss(inputs: Inputs) -> list[Timing | str]:
     space, lines = Space(inputs.corpus()), list[Timing | str]()
     asked, shortlist.SCORE_ALL_UP_TO = split_queries(space.corpus, Design()).test, 0
     for method in ("fusion", "fusion:all", "passages:all", "dtw:all", "roles:all"):
-        scorer, right = space.scorer(method), []
+        index, right = space.index(method), []
         for size in (len(space.corpus) - 1, 100, 10):
             shortlist.SHORTLIST = size
-            ranks = locate(scorer.candidates(scorer.index[asked]), asked, space.groups)[:, 0]
+            ranks = locate(candidates(index, asked), asked, space.groups)[:, 0]
             right.append(f"{(ranks == 1).sum()} with {size}")
         lines.append(f"{method}, correct of {len(asked)}: {', '.join(right)} shortlisted")
     return lines
@@ -84,8 +85,9 @@ def shortlist_loss(inputs: Inputs) -> list[Timing | str]:
 def fifty_thousand(inputs: Inputs) -> list[Timing | str]:
     """The cost of a lexical index of 50,000 stories, and of a search in it."""
     space = Space(enlarged(inputs.corpus(), 50_000))
+    first = space.corpus.stories[0]
     return [
-        f"{method} on 50,000 stories: index {seconds(space.scorer(method).build):.0f} s, "
+        f"{method} on 50,000 stories: index {seconds(search_corpus, space, first, method):.0f} s, "
         f"search {_search(space, method):.2f} s"
         for method in ("tfidf", "lemma", "three-act", "hybrid")
     ]

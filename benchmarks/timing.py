@@ -31,8 +31,8 @@ class Inputs:
         return cls(folder.resolve(), reference)
 
     def corpus(self) -> Corpus:
-        """The remakes as plain text, freshly read."""
-        return load_corpus(self.remakes).raw
+        """The remakes, freshly read."""
+        return load_corpus(self.remakes)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from narrsim_core.api import Corpus, NarrsimError, Story, compare, load, search, study
+    from narrsim_core.api import Corpus, Method, NarrsimError, Story, compare, load, search, study
 
 # NumPy, torch and the encoder take turns on the same cores. Idle threads that spin for long make
 # a comparison several times slower whenever another job runs.
@@ -20,7 +20,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __version__ = "1.0.0"
-__all__ = ["Corpus", "NarrsimError", "Story", "compare", "load", "search", "study"]
+__all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "load", "search", "study"]
 
 
 def __getattr__(name: str) -> Any:

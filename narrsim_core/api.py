@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +10,9 @@ from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.columns import Columns
 from narrsim_core.datasets.documents import load_story
 from narrsim_core.errors import NarrsimError
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
+from narrsim_core.methods import Methods
+from narrsim_core.methods.base import Method
 from narrsim_core.settings import DEFAULT_ENCODER, SEED, Settings
 from narrsim_core.stats.resampling import BOOTSTRAP, RANDOMIZATIONS
 from narrsim_core.stories import Corpus, Story
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from narrsim_core.tasks.compare.run import Comparison
     from narrsim_core.tasks.search import Search
 
-__all__ = ["Corpus", "NarrsimError", "Story", "compare", "load", "search", "study"]
+__all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "load", "search", "study"]
 
 
 def load(
@@ -42,7 +43,7 @@ def compare(
     b: str | Path | Story,
     corpus: str | Path | Corpus = "demo",
     *,
-    methods: str | Iterable[str] | None = None,
+    methods: Methods | None = None,
     acts: int = 3,
     encoder: str = DEFAULT_ENCODER,
 ) -> Comparison:
@@ -56,7 +57,7 @@ def search(
     story: str | Path | Story,
     corpus: str | Path | Corpus = "demo",
     *,
-    method: str = "fusion",
+    method: str | Method = "fusion",
     top: int = 10,
     acts: int = 3,
     encoder: str = DEFAULT_ENCODER,
@@ -70,7 +71,7 @@ def search(
 def study(
     corpus: str | Path | Corpus = "demo",
     *,
-    methods: str | Iterable[str] | None = None,
+    methods: Methods | None = None,
     split: str = "pilot",
     seed: int = SEED,
     bootstrap: int = BOOTSTRAP,

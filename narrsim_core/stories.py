@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
@@ -101,10 +101,6 @@ class Story:
             memo[key] = make()
         return memo[key]
 
-    def raw(self) -> Story:
-        """This story without a tagger's annotations."""
-        return self.derive("raw", lambda: replace(self, annotation=None)) if self.annotation else self
-
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -154,13 +150,6 @@ class Corpus:
         """A checksum of the stories, their labels and the released lists; not of the name."""
         stories = [(story.id, story.title, story.family, story.digest) for story in self.stories]
         return _digest(stories, self.queries, self.predictions and sorted(self.predictions.items()))
-
-    @cached_property
-    def raw(self) -> Corpus:
-        """This corpus as plain text, which is how a pasted story is read."""
-        if not any(story.annotation for story in self.stories):
-            return self
-        return replace(self, stories=tuple(story.raw() for story in self.stories))
 
     def place(self, story: Story) -> int | None:
         """The place of `story`, if it is one of these: another corpus may use the same id."""

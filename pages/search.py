@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from narrsim_core.methods import METHODS, RELEASED, Spec
+from narrsim_core.methods import known_methods
 from narrsim_core.tasks.search import search_corpus, search_finding
 from narrsim_core.text.cautions import check_story
 from narrsim_core.ui import search
@@ -17,13 +17,13 @@ with frame("Search", "Where have I heard this before?") as app:
     story = pick_story(app.corpus, "a", "Your story", height=130, opens_on=PICK)
     first, second, third = st.columns([3, 2, 1])
     with first:
-        options = [name for name in METHODS if name != RELEASED]
+        known = {name: kind for name, kind in known_methods().items() if kind.general}
         method = choice(
             "Method",
-            options,
+            list(known),
             "method",
             default="fusion",
-            show=lambda name: f"{name}: {METHODS[name].summary}",
+            show=lambda name: f"{name}: {known[name].label}",
         )
     with second:
         names = choice(
@@ -37,13 +37,13 @@ with frame("Search", "Where have I heard this before?") as app:
     top = third.number_input("Hits", 1, 50, 5, key="hits", persist_state="session")
     check_story(story)
 
-    space, spec = app.space.raw, Spec(method, "none" if names == "count" else app.plain_mask)
-    if not prepared(app, space, [str(spec)]):
-        if spec.group == "lexical":
+    space, chosen = app.space, known[method]("none" if names == "count" else app.plain_mask)
+    if not prepared(app, space, [str(chosen)]):
+        if not chosen.needs:
             st.stop()
-        literal(f"{spec} is not ready, so these hits are by shared words (TF-IDF).", "warning")
-        spec = Spec("tfidf", spec.mask)
-    name = str(spec)
+        literal(f"{chosen} is not ready, so these hits are by shared words (TF-IDF).", "warning")
+        chosen = known["tfidf"](chosen.mask)
+    name = str(chosen)
     key = ("search", app.key, story, name, top)
     if found := background(
         "Searching", key, lambda: search_corpus(space, story, name, top), private=story.private

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from narrsim_core.cli import main
 from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.demo import demo_corpus
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)

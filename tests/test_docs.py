@@ -3,15 +3,14 @@
 import csv
 import re
 import shlex
-import sys
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 import typer
 
+from narrsim_core import Method
 from narrsim_core.cli import app
-from narrsim_core.methods import METHODS, Method
+from narrsim_core.methods import known_methods
 
 ROOT = Path(__file__).parents[1]
 DOCS = {file.name: file for file in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -54,12 +53,10 @@ def test_the_python_examples_run(folder, capsys):
     assert "The same plot, with new names." in capsys.readouterr().out
 
 
-def test_a_method_is_one_file_and_one_line(folder, narrsim, monkeypatch):
-    module = ModuleType("narrsim_core.methods.length")
-    exec(blocks("architecture.md", "python")[0], vars(module))
-    monkeypatch.setitem(sys.modules, module.__name__, module)
-    entry = eval(f"{{{blocks('architecture.md', 'text')[0]}}}", {"Method": Method})
-    monkeypatch.setitem(METHODS, *entry.popitem())
+def test_a_method_is_one_file_outside_the_package(folder, narrsim, monkeypatch):
+    known_methods()
+    monkeypatch.setattr(Method, "named", dict(Method.named))
+    exec(blocks("architecture.md", "python")[0], {"__name__": "length"})
     assert "length:all" in narrsim("study", "--methods", "tfidf,length:all")[1]
     assert "length" in narrsim("compare", "a.txt", "b.txt", "--methods", "length")[1]
     assert "0.000  Macbeth" in narrsim("search", "a.txt", "--method", "length")[1]

@@ -187,7 +187,7 @@ def centre(source: Annotated[str, typer.Argument(help="A corpus, by path or name
     from narrsim_core.store.paths import write_atomic
     from narrsim_core.tasks.triples import track_b
 
-    write_atomic(output, track_b(measure_centre(get_encoder(), load_corpus(source).raw.stories)))
+    write_atomic(output, track_b(measure_centre(get_encoder(), load_corpus(source).stories)))
 
 
 def _load(files: list[str]) -> "TripleSet":

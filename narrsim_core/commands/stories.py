@@ -33,19 +33,18 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Are these two the same story? The corpus gives the scores their scale."""
-    from narrsim_core.methods import parse_methods
-    from narrsim_core.methods.space import Space
+    from narrsim_core.index.space import Space
     from narrsim_core.present.exports.tables import to_text
     from narrsim_core.present.wording import comparison as exports
     from narrsim_core.store.paths import write_atomic
     from narrsim_core.tasks.compare.run import compare_stories, default_methods
 
-    specs = parse_methods([*default_methods(), "lens"] if methods is None else methods)
+    chosen = [*default_methods(), "lens"] if methods is None else methods
     settings, first, second = Settings(acts, encoder, extractor, checkpoint), load_story(a), load_story(b)
     columns = Columns(text_column, family_column, title_column, id_column)
     space = Space(load_corpus(corpus, columns, sheet=sheet), settings)
-    found, split = compare_stories(space, first, second, specs), None
-    if any(spec.group == "lens" for spec in specs.values()):
+    found, split = compare_stories(space, first, second, chosen), None
+    if any("lens" in method.needs for method in found.methods.values()):
         from narrsim_core.lens.split import split_pair
 
         split = split_pair(first, second, settings)
@@ -88,7 +87,7 @@ def search(
     as_json: options.Json = False,
 ) -> None:
     """Find the stories of a corpus that are nearest to this one."""
-    from narrsim_core.methods.space import Space
+    from narrsim_core.index.space import Space
     from narrsim_core.tasks.search import search_corpus, search_finding
 
     settings, query = Settings(acts, encoder, extractor, checkpoint), load_story(story)

@@ -36,7 +36,7 @@ def study(
     as_json: options.Json = False,
 ) -> None:
     """How often does each method rank a story's relative first? By default, the pilot's table."""
-    from narrsim_core.methods.space import Space
+    from narrsim_core.index.space import Space
     from narrsim_core.present.exports import study as exports
     from narrsim_core.present.exports.tables import to_text
     from narrsim_core.present.wording.study import study_finding

@@ -9,7 +9,7 @@ from narrsim_core.commands import options
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 
 if TYPE_CHECKING:
-    from narrsim_core.methods.space import Space
+    from narrsim_core.index.space import Space
 
 TripleFile = Annotated[str, typer.Argument(help="A file of triples, or a triple set's name.")]
 Background = Annotated[
@@ -68,7 +68,7 @@ def embed(
     from narrsim_core.tasks.triples import embed_stories, track_b
 
     stories, space = load_texts(file, text_column), background(corpus, encoder, extractor, checkpoint)
-    vectors, backends = embed_stories(space, stories, method), space.scorer(method).backends()
+    vectors, backends = embed_stories(space, stories, method), space.index(method).method.backends()
     write_atomic(output, track_b(vectors))
     if as_json:
         options.print_json({"stories": len(vectors), "dimensions": vectors.shape[1], "backends": backends})
@@ -80,8 +80,6 @@ def embed(
 def background(corpus: str, encoder: str, extractor: str, checkpoint: str) -> "Space":
     """The space in which stories from outside its corpus are scored."""
     from narrsim_core.datasets.catalog import load_corpus
-    from narrsim_core.methods.space import Space
+    from narrsim_core.index.space import Space
 
-    return Space(
-        load_corpus(corpus).raw, Settings(encoder=encoder, extractor=extractor, checkpoint=checkpoint)
-    )
+    return Space(load_corpus(corpus), Settings(encoder=encoder, extractor=extractor, checkpoint=checkpoint))

@@ -56,6 +56,7 @@ def embed_groups(
 def sentence_vectors(encoder: Encoder, stories: Sequence[Story], mask: str) -> list[np.ndarray]:
     """For each story, a unit row for each of its masked sentences."""
     passages = [
-        Document.of(story, tagged=True).view(mask).passages for story in track(stories, "Reading stories")
+        Document.of(story, tagged=mask == "entities").view(mask).passages
+        for story in track(stories, "Reading stories")
     ]
     return embed_groups(encoder, stories, passages)

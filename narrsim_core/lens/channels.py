@@ -17,6 +17,7 @@ from narrsim_core.lens.extraction import EncodedGraph, encode_graphs, get_extrac
 from narrsim_core.lens.extractor import Extractor
 from narrsim_core.progress import report
 from narrsim_core.settings import Settings
+from narrsim_core.store.cache import code_version, key
 from narrsim_core.stories import Story
 from narrsim_core.text.document import Document
 
@@ -79,6 +80,16 @@ class Channels:
             rows.mean(axis=0) for part in _parts(stories) for rows in sentence_vectors(encoder, part, "all")
         ]
         return unit(np.array(means) - centre(encoder))
+
+    def fused(self, stories: Sequence[Story]) -> np.ndarray:
+        """z: both channels in one row."""
+        return fuse(self.graph(stories), self.text(stories))
+
+    def identity(self) -> str:
+        """Changes with the LENS code, the checkpoint's content, the extractor and the encoders."""
+        return key(
+            code_version("lens"), self.checkpoint.digest, self.extractor.identity, self.text_encoder.identity
+        )
 
     def graph_backends(self) -> dict[str, str]:
         """What makes the graph vectors, by role."""

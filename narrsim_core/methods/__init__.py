@@ -1,73 +1,44 @@
-"""The registry of similarity methods. A new one is a file here and a line in `METHODS`."""
+"""Similarity methods, one to a file, and their lookup by name."""
 
-from __future__ import annotations
-
+import pkgutil
 from collections.abc import Iterable
-from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
 
 from narrsim_core.errors import InputError
+from narrsim_core.methods.base import Method
+from narrsim_core.settings import Settings
+
+Methods = str | Method | Iterable[str | Method]
 
 
-@dataclass(frozen=True)
-class Method:
-    """`scorer` is `module.Class` in this package, imported on first use.
-
-    `group` is `lexical` (no model), `neural` (needs the encoder) or `lens` (needs torch too).
-    """
-
-    scorer: str
-    group: str
-    summary: str
+def known_methods() -> dict[str, type[Method]]:
+    """Every named subclass of `Method`, here or in the user's code; those that need least come first."""
+    _import_all()
+    return dict(sorted(Method.named.items(), key=lambda item: (len(item[1].needs), item[0])))
 
 
-RELEASED = "story-kernel"
-METHODS = {
-    "tfidf": Method("tfidf.Tfidf", "lexical", "Shared words and word pairs, weighted by rarity"),
-    "lemma": Method("lemma.Lemma", "lexical", "The same over the dictionary forms of content words"),
-    "three-act": Method("three_act.ThreeAct", "lexical", "Each act against the matching act"),
-    "orderless": Method("orderless.Orderless", "lexical", "Each act against every act"),
-    "hybrid": Method("hybrid.Hybrid", "lexical", "TF-IDF plus what the order of acts adds"),
-    RELEASED: Method("story_kernel.StoryKernel", "lexical", "The 2018 authors' released predictions"),
-    "embedding": Method("embedding.Embedding", "neural", "One vector for the meaning of the whole story"),
-    "passages": Method("passages.Passages", "neural", "Each sentence's best match, in any order"),
-    "dtw": Method("dtw.Dtw", "neural", "Events aligned in the order they are told"),
-    "dtw-orderless": Method("dtw.DtwOrderless", "neural", "The same alignment, with the order shuffled"),
-    "roles": Method("roles.Roles", "neural", "Characters matched by what they do"),
-    "fusion": Method("fusion.Fusion", "neural", "Words, passages, order and roles together (recommended)"),
-    "lens": Method("lens.Lens", "lens", "LENS: narrative graph and text, fused"),
-    "lens-graph": Method("lens.LensGraph", "lens", "LENS's graph channel alone"),
-    "lens-text": Method("lens.LensText", "lens", "LENS's text channel alone"),
-}
+def parse_method(method: str | Method, settings: Settings | None = None) -> Method:
+    """The method that `name` or `name:mask` stands for. The mask is checked against a corpus later."""
+    if isinstance(method, Method):
+        return method
+    name, _, mask = method.strip().lower().partition(":")
+    if name not in (known := known_methods()):
+        raise InputError(f"There is no method “{name}”. Choose from {', '.join(known)}.")
+    return known[name](mask or "none", settings)
 
 
-@dataclass(frozen=True)
-class Spec:
-    """A method and a mask, written `method` or `method:mask`."""
-
-    method: str
-    mask: str = "none"
-
-    @classmethod
-    def parse(cls, text: str) -> Spec:
-        """The spec that `text` names. The mask is checked against a corpus later."""
-        method, _, mask = text.strip().lower().partition(":")
-        if method not in METHODS:
-            raise InputError(f"There is no method “{method}”. Choose from {', '.join(METHODS)}.")
-        return cls(method, mask or "none")
-
-    @property
-    def group(self) -> str:
-        """What the method needs: see `Method`."""
-        return METHODS[self.method].group
-
-    def __str__(self) -> str:
-        return self.method if self.mask == "none" else f"{self.method}:{self.mask}"
+def parse_methods(methods: Methods, settings: Settings | None = None) -> dict[str, Method]:
+    """Methods by the string that names them, from a list or from one string with commas."""
+    if isinstance(methods, str | Method):
+        methods = methods.split(",") if isinstance(methods, str) else [methods]
+    found = {str(one).strip(): parse_method(one, settings) for one in methods if str(one).strip()}
+    if not found:
+        raise InputError(f"Name at least one method, from {', '.join(known_methods())}.")
+    return found
 
 
-def parse_methods(methods: str | Iterable[str]) -> dict[str, Spec]:
-    """Specs by the string that names them, from a list or from one string with commas."""
-    names = methods.split(",") if isinstance(methods, str) else methods
-    specs = {name.strip(): Spec.parse(name) for name in names if name.strip()}
-    if not specs:
-        raise InputError(f"Name at least one method, from {', '.join(METHODS)}.")
-    return specs
+@cache
+def _import_all() -> None:
+    for module in pkgutil.iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}")

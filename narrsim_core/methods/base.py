@@ -3,123 +3,197 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
 
-from narrsim_core.progress import batches
-from narrsim_core.stories import Story
+from narrsim_core.errors import InputError
+from narrsim_core.progress import track
+from narrsim_core.settings import Settings
+from narrsim_core.store.cache import Arrays
+from narrsim_core.stories import Corpus, Story
+from narrsim_core.text.document import Document, View
 
 if TYPE_CHECKING:
-    from narrsim_core.methods.space import Space
+    from scipy.sparse import csr_array
 
 T = TypeVar("T")
 
 # Anything with a row for each story, where `features[array of places]` selects rows.
 Features = Any
 
-_PAIRS_PER_BLOCK = 200_000
+FIRST, SECOND = np.array([0]), np.array([1])
 
 
-class Scorer(ABC):
-    """One method under one mask, fitted (without labels) on the corpus of `space`."""
+class Fitting(Protocol):
+    """What a method may know of a corpus: its texts, and never a label. `index.Texts` has the details."""
 
-    def __init__(self, space: Space, mask: str) -> None:
-        self.space = space
-        self.mask = mask
+    stories: Sequence[Story]
+    sample: np.ndarray
+
+    def once(self, name: Hashable, make: Callable[[], T]) -> T: ...
+    def stored(self, name: object, make: Callable[[], Arrays]) -> Arrays: ...
+    def fitted(self, method: Method) -> Method: ...
+    def spread(self, method: Method) -> tuple[float, float]: ...
+
+
+class Method(ABC):
+    """One way to score pairs of stories, under one mask. A subclass with a `name` can be asked for by it."""
+
+    named: ClassVar[dict[str, type[Method]]] = {}
+
+    name: str
+    label: str = ""  # What it does, in a few words.
+    needs: tuple[str, ...] = ()  # Of `encoder`, `lens` and `checkpoint`. With none, it counts words.
+    symmetric = True
+    hubness = False  # Whether its rankings are corrected for stories that resemble everything.
+    rough: type[Method] | None = None  # The quick method that draws up this costly one's shortlist.
+    control: str | None = None  # The method that a study tests it against.
+    ordered = False  # Whether it differs from its control by heeding the order of events.
+    published = False  # Whether it is the published study's, and so reads a tagger's tokens in a study.
+    general = True  # Whether it can score any story, and not only the corpus's own.
+    top_only = False  # Whether it names a top hit and ranks nothing else.
+
+    def __init_subclass__(cls) -> None:
+        if name := vars(cls).get("name"):
+            if name in Method.named and Method.named[name].__module__.startswith(f"{__package__}."):
+                raise InputError(f"narrsim has a method called “{name}”. Give yours another name.")
+            Method.named[name] = cls
+
+    def __init__(self, mask: str = "none", settings: Settings | None = None) -> None:
+        self.mask, self.settings, self.tagged = mask, settings or Settings(), mask == "entities"
+
+    def fit(self, corpus: Fitting) -> None:
+        """Learn what is needed from a corpus's texts."""
+        self.corpus = corpus
 
     @abstractmethod
     def features(self, stories: Sequence[Story]) -> Features:
-        """Features that can be scored against each other, and against `index`."""
+        """What `score` compares. A story's row depends on no other of `stories`."""
 
     @abstractmethod
-    def scores(self, a: Features, b: Features) -> np.ndarray:
+    def score(self, a: Features, b: Features) -> np.ndarray:
         """A finite score for each story of `a` against each of `b`; higher is more alike."""
 
-    def build_index(self) -> Features:
-        """The corpus's own features. Override where there is a quicker way to them."""
-        return self.features(self.space.corpus.stories)
+    def explain(self, a: Story, b: Story) -> dict[str, float]:
+        """The parts of one pair's score, by what they stand for. They add up to it."""
+        both = self.features([a, b])
+        return {self.label or self.name: float(self.score(both[FIRST], both[SECOND])[0, 0])}
 
-    def backends(self) -> dict[str, str]:
-        """The models behind the scores, by their role, as shown to the user."""
-        return {}
+    def corpus_features(self) -> Features:
+        """The fitted corpus's features. Override where `fit` has left a quicker way to them."""
+        return self.features(self.corpus.stories)
+
+    def as_unseen(self, features: Features, kin: csr_array) -> Features:
+        """Some of the corpus's `features`, as if each one's row of `kin` had been left out of `fit`."""
+        return features
 
     def vectors(self, stories: Sequence[Story]) -> np.ndarray | None:
         """One dense row a story, if this method has such a thing."""
         return None
 
-    def candidates(self, a: Features) -> np.ndarray:
-        """What the corpus is ranked by for `a`: scores less `handicap`, perhaps for a shortlist only."""
-        return self.scores(a, self.index)
+    def backends(self) -> dict[str, str]:
+        """The models behind the scores, by their role, as shown to the user."""
+        return {}
+
+    def identity(self) -> object:
+        """Whatever changes its scores, besides its class, its mask and the texts."""
+        return None
+
+    def rivals(self, present: Iterable[Method]) -> list[str]:
+        """The methods that a study tests it against, if they are `present`."""
+        return [self.masked(self.control)] if self.control else []
+
+    def prepare_study(self, corpus: Corpus) -> None:
+        """Take what was released with the corpus that is about to be studied."""
+        self.tagged |= self.published and corpus.annotated
+
+    def views(self, stories: Sequence[Story]) -> Iterator[View]:
+        """Each story as this method sees it."""
+        for story in track(stories, "Reading stories"):
+            yield Document.of(story, tagged=self.tagged).view(self.mask)
+
+    def sibling(self, kind: type[Method]) -> Method:
+        """A method of another kind that reads stories as this one does."""
+        other = kind(self.mask, self.settings)
+        other.tagged = self.tagged
+        return other
+
+    def masked(self, name: str) -> str:
+        """`name`, written with this method's mask."""
+        return name if self.mask == "none" else f"{name}:{self.mask}"
 
     @property
-    def handicap(self) -> np.ndarray:
-        """What each story of the corpus loses as a candidate."""
-        return np.zeros(len(self.space.corpus))
-
-    def build(self) -> tuple[Features, ...]:
-        """Do all the work on the corpus now, so that a first query is quick."""
-        return self.index, self.handicap, self.cohort_scores, self.stranger_scores
-
-    @property
-    def index(self) -> Features:
-        """The corpus's features, built once."""
-        return self.once("index", self.build_index)
-
-    @property
-    def cohort_scores(self) -> np.ndarray:
-        """Every story of the space's cohort against every other."""
-        return self.once("cohort scores", self.score_cohort)
-
-    @property
-    def stranger_scores(self) -> np.ndarray:
-        """The same as if no story or relative of a pair were in the corpus, as is so for pasted stories."""
-        return self.once("stranger scores", self.score_strangers)
+    def cacheable(self) -> bool:
+        """Whether its results may be kept on disk: cache keys cover only narrsim's own code."""
+        return self.__module__.startswith(f"{__package__}.")
 
     @cached_property
-    def cohort(self) -> Features:
-        """The features of the space's cohort."""
-        places = self.space.cohort
-        return self.index if len(places) == len(self.space.corpus) else self.index[places]
+    def key(self) -> Hashable:
+        """Equal for two methods that give equal scores. One with arguments of its own equals no other."""
+        known = self.cacheable or type(self).__init__ is Method.__init__
+        return (type(self), self.mask, self.tagged, self.identity() if known else object())
 
-    def once(self, name: Hashable, make: Callable[[], T]) -> T:
-        """`make()`, computed once for this scorer however many jobs ask."""
-        return self.space.once((type(self), self.mask, name), make)
-
-    def against_cohort(self, features: Features, count: int) -> np.ndarray:
-        """The scores of `count` stories against the cohort, computed in blocks."""
-        rows = np.arange(count)
-        return np.vstack(
-            [self.scores(features[rows[part]], self.cohort) for part in blocks(count, len(self.space.cohort))]
-        )
-
-    def score_cohort(self) -> np.ndarray:
-        """Compute `cohort_scores`. Override where there is a quicker way to them."""
-        return self.against_cohort(self.cohort, len(self.space.cohort))
-
-    def score_strangers(self) -> np.ndarray:
-        """Compute `stranger_scores`. Override where being in the corpus changes a score."""
-        return self.cohort_scores
-
-
-def remembered(stories: Sequence[Story], key: Hashable, make: Callable[[], T]) -> T:
-    """`make()`, kept with a private one of `stories`: methods that share a part then compute it once."""
-    keeper = next((story for story in stories if story.private), None)
-    return keeper.derive((key, *(story.digest for story in stories)), make) if keeper else make()
-
-
-def blocks(rows: int, columns: int) -> Iterator[slice]:
-    """Slices of `rows` small enough to score against `columns` stories at once."""
-    return batches(rows, min(64, max(1, _PAIRS_PER_BLOCK // columns)), "Scoring pairs")
+    def __str__(self) -> str:
+        return self.masked(self.name)
 
 
 class Bundle:
     """Several kinds of features for the same stories."""
 
-    def __init__(self, *parts: Features) -> None:
-        self.parts = parts
+    def __init__(self, parts: Iterable[Features]) -> None:
+        self.parts = list(parts)
 
     def __getitem__(self, places: np.ndarray) -> Bundle:
-        return Bundle(*(part[places] for part in self.parts))
+        return Bundle(part[places] for part in self.parts)
+
+
+class Blend(Method):
+    """A weighted sum of other methods' scores.
+
+    If `standardised`, each is first put in standard deviations of the corpus's pairs. A study tries the
+    weights in `grid` for the last part, and keeps the best on its development queries.
+    """
+
+    weights: ClassVar[dict[str, float]]
+    standardised = False
+    grid: tuple[float, ...] = ()
+
+    @abstractmethod
+    def parts(self) -> list[Method]:
+        """A method for each of `weights`."""
+
+    def fit(self, corpus: Fitting) -> None:
+        super().fit(corpus)
+        self.channels = [corpus.fitted(part) for part in self.parts()]
+        self.spreads = [corpus.spread(part) if self.standardised else (0.0, 1.0) for part in self.channels]
+
+    def features(self, stories: Sequence[Story]) -> Bundle:
+        return Bundle(channel.features(stories) for channel in self.channels)
+
+    def shares(self, a: Bundle, b: Bundle) -> list[np.ndarray]:
+        """Each part's weighted score."""
+        return self.weighted(c.score(x, y) for c, x, y in zip(self.channels, a.parts, b.parts, strict=True))
+
+    def weighted(self, scores: Iterable[np.ndarray]) -> list[np.ndarray]:
+        """Each part's own `scores` as its share of the sum."""
+        parts = zip(self.weights.values(), self.spreads, scores, strict=True)
+        return [weight * (part - mean) / deviation for weight, (mean, deviation), part in parts]
+
+    def score(self, a: Bundle, b: Bundle) -> np.ndarray:
+        return np.asarray(sum(self.shares(a, b)))
+
+    def explain(self, a: Story, b: Story) -> dict[str, float]:
+        both = self.features([a, b])
+        return {
+            name: s.item()
+            for name, s in zip(self.weights, self.shares(both[FIRST], both[SECOND]), strict=True)
+        }
+
+    def backends(self) -> dict[str, str]:
+        return {role: name for part in self.parts() for role, name in part.backends().items()}
+
+    def identity(self) -> object:
+        return tuple(part.key for part in self.parts())

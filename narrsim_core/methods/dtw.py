@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from narrsim_core.encoders.base import unit
-from narrsim_core.methods.sentences import Ragged
-from narrsim_core.methods.shortlist import Shortlisted
+from narrsim_core.encoders.whitening import Ragged
+from narrsim_core.methods.embedding import Embedding, SentenceMethod
 from narrsim_core.stories import Story
 
 EVENTS = 8
@@ -39,13 +39,19 @@ def align(cosines: np.ndarray) -> np.ndarray:
     return GAMMA * np.log(above[-1]) / (rows + columns)
 
 
-class Dtw(Shortlisted):
+class Dtw(SentenceMethod):
     """The soft monotonic alignment of two stories' `EVENTS` stretches."""
 
-    def detail(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
+    name = "dtw"
+    label = "Events, in the order they are told"
+    rough = Embedding
+    control: str | None = "dtw-orderless"
+    ordered = True
+
+    def describe(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
         return np.array([unit(pooling(len(rows)) @ rows) for rows in sentences.parts()])
 
-    def compare(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def score(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         cosines = a.reshape(-1, a.shape[2]) @ b.reshape(-1, b.shape[2]).T
         return self.aligned(cosines.reshape(len(a), EVENTS, len(b), EVENTS).transpose(1, 3, 0, 2).copy())
 
@@ -60,6 +66,11 @@ class DtwOrderless(Dtw):
     The orders are the rows of a Williams square, so each event also follows each other one once.
     Both stories are reordered in turn, which keeps the score symmetric.
     """
+
+    name = "dtw-orderless"
+    label = "Events, with their order shuffled"
+    control = None
+    ordered = False
 
     def aligned(self, cosines: np.ndarray) -> np.ndarray:
         steps = np.arange(EVENTS)

@@ -4,40 +4,59 @@ With the local extractor and a local encoder, LENS always hides all names, so ev
 same scores. The mask decides only what Ollama and Gemini are sent.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from narrsim_core.encoders.base import unit
-from narrsim_core.lens.channels import Channels, fuse
-from narrsim_core.methods.base import Scorer
+from narrsim_core.methods.base import Method
 from narrsim_core.stories import Story
 
+if TYPE_CHECKING:
+    from narrsim_core.lens.channels import Channels
 
-class Lens(Scorer):
+
+class Lens(Method):
     """The cosine of the fused vectors."""
+
+    name = "lens"
+    label = "LENS: narrative graph and text"
+    needs: tuple[str, ...] = ("encoder", "lens", "checkpoint")
+    control: str | None = "lens-text"
 
     @cached_property
     def channels(self) -> Channels:
-        """LENS under this space's settings."""
-        return Channels(self.space.settings, self.mask)
+        """LENS under these settings. Only its users wait for its libraries."""
+        from narrsim_core.lens.channels import Channels
+
+        return Channels(self.settings, self.mask)
 
     def vectors(self, stories: Sequence[Story]) -> np.ndarray:
-        return fuse(self.channels.graph(stories), self.channels.text(stories))
+        return self.channels.fused(stories)
 
     def features(self, stories: Sequence[Story]) -> np.ndarray:
         return unit(self.vectors(stories))
 
-    def scores(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def score(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return a @ b.T
 
     def backends(self) -> dict[str, str]:
         return self.channels.backends()
 
+    def identity(self) -> object:
+        return self.channels.identity()
+
 
 class LensGraph(Lens):
     """The cosine of the graph vectors."""
+
+    name = "lens-graph"
+    label = "LENS: narrative graph alone"
+    control = None
 
     def vectors(self, stories: Sequence[Story]) -> np.ndarray:
         return self.channels.graph(stories)
@@ -48,6 +67,11 @@ class LensGraph(Lens):
 
 class LensText(Lens):
     """The cosine of the text vectors."""
+
+    name = "lens-text"
+    label = "LENS: text alone"
+    needs = ("encoder", "lens")
+    control = None
 
     def vectors(self, stories: Sequence[Story]) -> np.ndarray:
         return self.channels.text(stories)

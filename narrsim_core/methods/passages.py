@@ -5,24 +5,28 @@ from collections.abc import Sequence
 import numpy as np
 
 from narrsim_core.encoders.base import unit
-from narrsim_core.methods.sentences import Ragged
-from narrsim_core.methods.shortlist import Shortlisted
+from narrsim_core.encoders.whitening import Ragged
+from narrsim_core.methods.embedding import Embedding, SentenceMethod
 from narrsim_core.stories import Story
 
 CONTEXT = 0.4  # Two tellers seldom end their sentences in the same places.
 _CELLS_PER_BLOCK = 4_000_000
 
 
-class Passages(Shortlisted):
+class Passages(SentenceMethod):
     """Each sentence's best cosine in the other story, averaged, both ways.
 
     A sentence is read with `CONTEXT` of each of its neighbours.
     """
 
-    def detail(self, stories: Sequence[Story], sentences: Ragged) -> Ragged:
+    name = "passages"
+    label = "Each sentence's best match, in any order"
+    rough = Embedding
+
+    def describe(self, stories: Sequence[Story], sentences: Ragged) -> Ragged:
         return Ragged.from_parts([_in_context(rows) for rows in sentences.parts()])
 
-    def compare(self, a: Ragged, b: Ragged) -> np.ndarray:
+    def score(self, a: Ragged, b: Ragged) -> np.ndarray:
         owners = np.repeat(np.arange(len(a)), np.diff(a.starts))
         forward = np.zeros((len(a), len(b)))
         backward = np.full((len(a), len(b.rows)), -1, np.float32)

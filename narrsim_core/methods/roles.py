@@ -3,19 +3,17 @@
 import zlib
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
 import numpy as np
 
 from narrsim_core.encoders.base import unit
-from narrsim_core.methods.base import Bundle
+from narrsim_core.encoders.whitening import Ragged
 from narrsim_core.methods.dtw import pooling
-from narrsim_core.methods.sentences import Ragged
-from narrsim_core.methods.shortlist import Shortlisted
+from narrsim_core.methods.embedding import Embedding, SentenceMethod
 from narrsim_core.progress import track
-from narrsim_core.store.cache import Arrays
 from narrsim_core.stories import Story
 from narrsim_core.text.document import Document
 from narrsim_core.text.masks import PLACEHOLDER
@@ -44,7 +42,7 @@ class Cast:
 
 def read_cast(story: Story, rows: np.ndarray) -> Cast:
     """Describe each character by its sentences (`rows`), the words beside it, and when it appears."""
-    view = Document.of(story, tagged=True).view("all")
+    view = Document.of(story).view("all")
     cast, spans = view.document.cast[:LARGEST_CAST], view.document.sentences
     starts = [start for start, _ in spans]
     mentions = sorted((span, who) for who, person in enumerate(cast) for span in person.mentions)
@@ -88,10 +86,14 @@ def likeness(a: Cast, b: Cast) -> np.ndarray:
     return a.vectors @ b.vectors.T - _PROMINENCE * np.abs(np.sqrt(a.shares)[:, None] - np.sqrt(b.shares))
 
 
-class Roles(Shortlisted):
+class Roles(SentenceMethod):
     """The cosines of the leads' roles, paired best first, each weighted by the pair's prominence."""
 
-    def detail(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
+    name = "roles"
+    label = "Characters, matched by what they do"
+    rough = Embedding
+
+    def describe(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
         leads = []
         for place, story in enumerate(track(stories, "Finding characters")):
             cast = read_cast(story, sentences.part(place))
@@ -99,21 +101,31 @@ class Roles(Shortlisted):
             leads.append(np.pad(weighted, ((0, LEADS - len(weighted)), (0, 0))))
         return np.array(leads, np.float32)
 
-    def build_index(self) -> Bundle:
-        def build() -> Arrays:
-            return {"leads": self.detail(self.space.corpus.stories, self.sentences.corpus)}
+    def corpus_features(self) -> np.ndarray:
+        return self.corpus.stored(self.key, lambda: {"leads": self.describe(self.corpus.stories, self.own)})[
+            "leads"
+        ]
 
-        stored = self.space.cache("features").arrays(self.space.key("neural", "roles", self.mask), build)
-        return Bundle(stored["leads"], self.rough.index)
+    def score(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return np.sum([gains for _, _, gains in _pairings(a, b)], axis=0).reshape(len(a), len(b))
 
-    def compare(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        products = a.reshape(-1, a.shape[2]) @ b.reshape(-1, b.shape[2]).T
-        left = np.maximum(
-            products.reshape(len(a), LEADS, len(b), LEADS).swapaxes(1, 2).reshape(-1, LEADS, LEADS), 0
-        )
-        pairs, total = np.arange(len(left)), np.zeros(len(left))
-        for _ in range(LEADS):
-            mine, theirs = np.divmod(left.reshape(len(left), -1).argmax(axis=1), LEADS)
-            total += left[pairs, mine, theirs]
-            left[pairs, mine] = left[pairs, :, theirs] = 0
-        return total.reshape(len(a), len(b))
+    def explain(self, a: Story, b: Story) -> dict[str, float]:
+        both, (mine, theirs) = self.features([a, b]), (Document.of(story).cast for story in (a, b))
+        return {
+            f"{mine[i.item()].name} as {theirs[j.item()].name}": gain.item()
+            for i, j, gain in _pairings(both[:1], both[1:])
+            if gain
+        }
+
+
+def _pairings(a: np.ndarray, b: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Round by round, for every pair of stories: the two leads who are paired, and what they add."""
+    products = a.reshape(-1, a.shape[2]) @ b.reshape(-1, b.shape[2]).T
+    left = np.maximum(
+        products.reshape(len(a), LEADS, len(b), LEADS).swapaxes(1, 2).reshape(-1, LEADS, LEADS), 0
+    )
+    pairs = np.arange(len(left))
+    for _ in range(LEADS):
+        mine, theirs = np.divmod(left.reshape(len(left), -1).argmax(axis=1), LEADS)
+        yield mine, theirs, left[pairs, mine, theirs]
+        left[pairs, mine] = left[pairs, :, theirs] = 0

@@ -1,37 +1,61 @@
 """`tfidf`: the baseline."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
 
-from narrsim_core.methods.base import Scorer
-from narrsim_core.methods.lexicon import Bags, Lexicon, cosines
+from narrsim_core.methods.base import Fitting, Method
 from narrsim_core.stories import Story
+from narrsim_core.text.document import View
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from narrsim_core.encoders.lexicon import Bags
 
 
-class Tfidf(Scorer):
+class Tfidf(Method):
     """The cosine of word and bigram TF-IDF over the whole text."""
 
-    vocabulary = Lexicon
-    acts = 1
+    name = "tfidf"
+    label = "Shared words"
+    published = True
 
     @property
-    def lexicon(self) -> Lexicon:
-        """The fitted vocabulary, shared by every method that counts the same words."""
-        return self.space.fitted(self.vocabulary, self.mask)
+    def acts(self) -> int:
+        """The blocks that a story is cut into."""
+        return 1
 
-    def build_index(self) -> Bags:
-        return self.lexicon.index(self.acts)
+    @staticmethod
+    def units(view: View) -> list[str]:
+        """The text to count, in the pieces that acts are made of."""
+        return [view.text]
+
+    def fit(self, corpus: Fitting) -> None:
+        from narrsim_core.encoders.lexicon import Lexicon, numbered  # A cached study needs no SciPy.
+
+        name = (self.units.__qualname__, self.mask, self.tagged)
+        self.lexicon = corpus.once(
+            name, lambda: Lexicon(corpus.stored(name, lambda: numbered(self._texts(corpus.stories), {})))
+        )
+
+    def corpus_features(self) -> Bags:
+        return self.lexicon.own(self.acts)
 
     def features(self, stories: Sequence[Story]) -> Bags:
-        return self.lexicon.bags(stories, self.acts)
+        return self.lexicon.bags(self._texts(stories), self.acts)
 
-    def scores(self, a: Bags, b: Bags) -> np.ndarray:
-        return cosines(a, b)[:, 0, :, 0]
+    def as_unseen(self, features: Bags, kin: csr_array) -> Bags:
+        return self.lexicon.as_unseen(features, kin)
 
-    def score_strangers(self) -> np.ndarray:
-        groups = self.space.groups
-        kin = sparse.csr_array(groups[self.space.cohort, None] == groups, dtype=float)
-        strangers = self.lexicon.as_strangers(self.cohort, kin)
-        return self.scores(strangers, strangers)
+    def score(self, a: Bags, b: Bags) -> np.ndarray:
+        return a.cosines(b)[:, 0, :, 0]
+
+    def explain(self, a: Story, b: Story) -> dict[str, float]:
+        return self.lexicon.shared_terms(self._texts([a, b]))
+
+    def _texts(self, stories: Sequence[Story]) -> Iterator[list[str]]:
+        return map(self.units, self.views(stories))

@@ -15,7 +15,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -216,7 +216,7 @@ def _entry(story: Story) -> dict[str, Any]:
 
 
 def _triple_entry(triple: Triple) -> dict[str, Any]:
-    stories = {role: _entry(getattr(triple, role).raw()) for role in ("anchor", "a", "b")}
+    stories = {role: _entry(replace(getattr(triple, role), annotation=None)) for role in ("anchor", "a", "b")}
     return {**stories, "a_is_closer": triple.a_is_closer}
 
 

@@ -5,24 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from narrsim_core.errors import InputError
-from narrsim_core.methods import Spec
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 from narrsim_core.progress import report
 from narrsim_core.settings import SEED
 from narrsim_core.stories import Story
-from narrsim_core.tasks.compare.background import features_of
 
 _FEWEST, _PERPLEXITY, _ANCHORS = 5, 8, 3
 
 
 def layout(space: Space, method: str) -> np.ndarray:
-    """A point for each story of the cohort, by t-SNE on the method's scores."""
-    if len(space.cohort) < _FEWEST:
+    """A point for each story of the sample, by t-SNE on the method's scores."""
+    if len(space.texts.sample) < _FEWEST:
         raise InputError(f"A map needs at least {_FEWEST} stories.")
-    scorer = space.scorer(method)
+    index = space.index(method)
 
     def draw() -> list[list[float]]:
-        scores = scorer.cohort_scores.astype(float)
+        scores = index.sample_scores.astype(float)
         report("Drawing the map")
         from sklearn.manifold import TSNE
 
@@ -36,16 +34,15 @@ def layout(space: Space, method: str) -> np.ndarray:
             .tolist()
         )
 
-    spec = Spec.parse(method)
-    return np.array(space.cache("maps").json(space.key(spec.group, spec, space.settings.acts), draw))
+    return np.array(space.result("maps", draw, method=index.method))
 
 
 def locate(space: Space, method: str, points: np.ndarray, stories: Sequence[Story]) -> np.ndarray:
     """A point for each of `stories`: its own if it is on the map, else beside its nearest there."""
-    scorer = space.scorer(method)
-    scores = scorer.against_cohort(features_of(scorer, stories), len(stories))
+    index = space.index(method)
+    scores = index.against_sample(index.features_of(stories), len(stories))
     nearest = np.argsort(-scores, axis=1)[:, :_ANCHORS]
     placed = np.average(points[nearest], axis=1, weights=20.0 ** -np.arange(_ANCHORS))
-    for row, column in zip(*np.nonzero(space.copies(stories)), strict=True):
+    for row, column in zip(*np.nonzero(space.texts.copies(stories)), strict=True):
         placed[row] = points[column]
     return placed

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 from narrsim_core.progress import track
 from narrsim_core.stories import Story
 from narrsim_core.text.document import Document, TaggedDocument
@@ -30,7 +30,7 @@ class Leak:
 
 
 def leaks(space: Space) -> list[Leak]:
-    """Each mask on the cohort, through annotations where there are some, and as plain text."""
+    """Each mask on the sample, through annotations where there are some, and as plain text."""
     tagged = space.corpus.annotated
 
     def measure() -> list[dict[str, object]]:
@@ -39,21 +39,19 @@ def leaks(space: Space) -> list[Leak]:
             for way in ([True, False] if tagged else [False])
             for mask in masks_for(annotated=way)[1:]
         ]
-        table = np.hstack(
-            [_table(story, ways, tagged) for story in track(space.cohort_stories, "Measuring masks")]
-        )
+        table = np.hstack([_table(story, ways, tagged) for story in track(space.sample, "Measuring masks")])
         proper, person, *hidden = table
         return [
             asdict(_leak(*way, found, proper, person if tagged else None))
             for way, found in zip(ways, hidden, strict=True)
         ]
 
-    return [Leak(**row) for row in space.cache("checks").json(space.key("lexical", "leaks"), measure)]
+    return [Leak(**row) for row in space.result("checks", measure, "leaks")]
 
 
 def missed_names(story: Story, mask: str) -> list[Span]:
     """The proper names that `mask` leaves in `story`, but `all` would hide."""
-    covered = _covered(story, mask)
+    covered = _covered(story, mask, True)
     words = (
         word.span()
         for span in Document.of(story, tagged=True).view("all").hidden
@@ -76,15 +74,13 @@ def _table(story: Story, ways: list[tuple[str, bool]], tagged: bool) -> np.ndarr
         person = proper & np.array([found.entities[i] == "PERSON" for i in kept], bool)
     else:
         starts = np.array([word.start() for word in WORD.finditer(story.text)], int)
-        proper = person = _covered(story.raw(), "all")[starts]
-    return np.array(
-        [proper, person, *(_covered(story if way else story.raw(), mask)[starts] for mask, way in ways)]
-    )
+        proper = person = _covered(story, "all", False)[starts]
+    return np.array([proper, person, *(_covered(story, mask, way)[starts] for mask, way in ways)])
 
 
-def _covered(story: Story, mask: str) -> np.ndarray:
+def _covered(story: Story, mask: str, tagged: bool) -> np.ndarray:
     covered = np.zeros(len(story.text) + 1, bool)
-    for start, end in Document.of(story, tagged=True).view(mask).hidden:
+    for start, end in Document.of(story, tagged=tagged).view(mask).hidden:
         covered[start:end] = True
     return covered
 

@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from narrsim_core.encoders import get_encoder
+from narrsim_core.encoders.lexicon import tokens
+from narrsim_core.encoders.vectors import sentence_vectors
 from narrsim_core.errors import InputError
-from narrsim_core.methods import Spec, shortlist
-from narrsim_core.methods.base import Scorer
-from narrsim_core.methods.lexicon import tokens
-from narrsim_core.methods.sentences import Sentences
-from narrsim_core.methods.space import Space
+from narrsim_core.index import shortlist
+from narrsim_core.index.index import Index
+from narrsim_core.index.scale import Scale
+from narrsim_core.index.space import Space
+from narrsim_core.methods.base import Method
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare.alignment import best_matches
-from narrsim_core.tasks.compare.background import background, features_of, is_stranger, scale_space
+from narrsim_core.tasks.compare.background import background, scale_space
 from narrsim_core.text.cautions import check_story
 from narrsim_core.text.document import Document
 from narrsim_core.text.masks import PLACEHOLDER
@@ -55,34 +58,34 @@ class Search:
         return asdict(self)
 
 
-def search_corpus(space: Space, story: Story, method: str = "fusion", top: int = 10) -> Search:
+def search_corpus(space: Space, story: Story, method: str | Method = "fusion", top: int = 10) -> Search:
     """Rank the corpus, as plain text, against `story`. A story of the corpus is not its own hit."""
     if top < 1:
         raise InputError(f"Ask for at least one hit, not {top}.")
-    space, story, spec = space.raw, story.raw(), Spec.parse(method)
-    corpus, scorer, warnings = space.corpus, space.scorer(spec), check_story(story)
-    features = features_of(scorer, [story])
-    scores = scorer.candidates(features)[0]
-    if spec.group == "neural" and len(corpus) > shortlist.SCORE_ALL_UP_TO and top >= shortlist.SHORTLIST:
+    corpus, index, warnings = space.corpus, space.index(method), check_story(story)
+    chosen, scores = index.method, index.candidates([story])[0]
+    if index.shortlists and top >= shortlist.SHORTLIST:
         top = shortlist.SHORTLIST - 1
         warnings.append(
-            f"In a corpus this large, {spec.method} scores a shortlist, so only {top} hits are given."
+            f"In a corpus this large, {chosen.name} scores a shortlist, so only {top} hits are given."
         )
     wanted = min(top + 1, len(scores))
     nearest = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
     ranked = nearest[np.argsort(-scores[nearest], kind="stable")][: top + 1]
     places = [place for place in ranked.tolist() if place != corpus.place(story)][:top]
-    if spec.group == "lexical" and not np.any(scores[places] > 0):
+    if chosen.published and not np.any(scores[places] > 0):
         warnings.append("No story shares a word with this one, so the order of the hits means nothing.")
-    best = _by_words if spec.group == "lexical" else _by_meaning
+    best = _by_meaning if chosen.needs else _by_words
     asked, is_scale = Document.of(story).originals, scale_space(space) is space
     hits: list[Hit] = []
-    for place, (mine, theirs) in zip(places, best(space, spec, story, places), strict=True):
+    for place, (mine, theirs) in zip(
+        places, best(chosen, [story, *(corpus.stories[p] for p in places)]), strict=True
+    ):
         hit = corpus.stories[place]
         score, percentile = float(scores[place]), None
         if is_scale:
-            scale = background(space, story, hit).of(spec)
-            percentile = scale.percentile(spec, score + scorer.handicap[place])
+            scale = background(space, story, hit).of(chosen)
+            percentile = scale.percentile(chosen, score + index.handicap[place])
             warnings += [] if hits else scale.warnings
         hits.append(
             Hit(
@@ -97,8 +100,8 @@ def search_corpus(space: Space, story: Story, method: str = "fusion", top: int =
         )
     chance = None
     if hits and is_scale and corpus.families:
-        chance = _chance(scorer, story, scorer.scores(features, scorer.cohort), hits[0].score)
-    return Search(hits, chance, str(spec), scorer.backends(), warnings)
+        chance = _chance(space, index, story, hits[0].score)
+    return Search(hits, chance, str(chosen), chosen.backends(), warnings)
 
 
 def search_finding(found: Search) -> str:
@@ -113,25 +116,27 @@ def search_finding(found: Search) -> str:
     return f"{nearest}, {doubt}: in {share} of searches here, some unrelated story does as well."
 
 
-def _chance(scorer: Scorer, story: Story, row: np.ndarray, score: float) -> float:
-    """Measured on the cohort, against which the story scores `row`; a larger corpus has more tries.
+def _chance(space: Space, index: Index, story: Story, score: float) -> float:
+    """Measured on the sample; a larger corpus has more tries.
 
     A long query scores high with everything. So the top hit is judged twice, by its score and by its
     lead over the query's other scores, and the less impressive counts.
     """
-    space = scorer.space
-    handicap = scorer.handicap[space.cohort]
+    handicap = index.handicap[space.texts.sample]
+    row = index.against_sample(index.features_of([story]), 1) - handicap
 
-    def measure() -> np.ndarray:
-        both = (scorer.cohort_scores, (scorer.cohort_scores + scorer.stranger_scores) / 2)
+    def measure() -> list[Scale]:
+        both = (index.sample_scores, (index.sample_scores + index.unseen_scores(space.groups)) / 2)
         rows = zip(*(table - handicap for table in both), space.unrelated, strict=True)
         found = [(own[far], new[far]) for own, new, far in rows if far.any()]
-        return np.array([(_lead(own.max(), own), own.max(), new.max()) for own, new in found]).T
+        return list(
+            map(Scale, np.transpose([(_lead(own.max(), own), own.max(), new.max()) for own, new in found]))
+        )
 
-    leads, members, strangers = scorer.once("best unrelated hits", measure)
-    best = strangers if is_stranger(space, story) else members
-    beaten = min(np.mean(best < score - 1e-9), np.mean(leads < _lead(score, row - handicap)))
-    return float(1 - beaten ** (len(space.corpus) / len(space.cohort)))
+    leads, members, unseen = space.texts.once(("best unrelated", index, space.corpus.digest), measure)
+    best = unseen if space.is_unseen(story) else members
+    beaten = min(best.percentile(score), leads.percentile(_lead(score, row)))
+    return float(1 - beaten ** (len(space.corpus) / len(space.texts.sample)))
 
 
 def _lead(best: float, scores: np.ndarray) -> float:
@@ -139,24 +144,16 @@ def _lead(best: float, scores: np.ndarray) -> float:
     return float((best - middle) / max(high - middle, 1e-9))
 
 
-def _by_meaning(space: Space, spec: Spec, story: Story, places: list[int]) -> list[tuple[int, int]]:
-    sentences = space.fitted(
-        Sentences, spec.mask if spec.method != "fusion" and spec.group == "neural" else "all"
-    )
-    rows = sentences.of([story]).rows
-    found = (
-        max(best_matches(rows, sentences.corpus.part(place)), key=lambda match: match.cosine)
-        for place in places
-    )
+def _by_meaning(method: Method, stories: list[Story]) -> list[tuple[int, int]]:
+    """For each story after the first, the pair of sentences that are nearest with names hidden."""
+    mine, *others = sentence_vectors(get_encoder(method.settings.encoder), stories, "all")
+    found = (max(best_matches(mine, rows), key=lambda match: match.cosine) for rows in others)
     return [(match.a, match.b) for match in found]
 
 
-def _by_words(space: Space, spec: Spec, story: Story, places: list[int]) -> list[tuple[int, int]]:
+def _by_words(method: Method, stories: list[Story]) -> list[tuple[int, int]]:
     """The sentence pair with the most shared words, each counting for less the commoner it is here."""
-    stories = [story, *(space.corpus.stories[place] for place in places)]
-    mine, *others = (
-        [set(tokens(text)) for text in Document.of(one, tagged=True).lemmas(spec.mask)] for one in stories
-    )
+    mine, *others = ([set(tokens(text)) for text in Document.of(one).lemmas(method.mask)] for one in stories)
     spread = Counter(word for sentences in (mine, *others) for words in sentences for word in words)
     where = defaultdict(list)
     for i, words in enumerate(mine):

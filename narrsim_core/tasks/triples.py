@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -14,11 +14,11 @@ from narrsim_core.datasets.columns import Columns
 from narrsim_core.datasets.imports import read_table
 from narrsim_core.datasets.triples import texts_from_table
 from narrsim_core.errors import InputError
+from narrsim_core.index.space import Space
 from narrsim_core.lens.channels import Channels
 from narrsim_core.lens.triples import count_test_triples, distinct_stories, fingerprint
-from narrsim_core.methods import parse_methods
-from narrsim_core.methods.base import Scorer
-from narrsim_core.methods.space import Space
+from narrsim_core.methods import Methods, parse_methods
+from narrsim_core.methods.base import Method
 from narrsim_core.progress import track
 from narrsim_core.settings import DEFAULT_ENCODER
 from narrsim_core.stats.resampling import Difference, Interval, holm, interval, sign_flip
@@ -61,26 +61,25 @@ class TripleReport:
 
 
 def judge_triples(
-    space: Space, triples: Sequence[Triple], methods: str | Iterable[str] = DEFAULT_METHODS
+    space: Space, triples: Sequence[Triple], methods: Methods = DEFAULT_METHODS
 ) -> TripleReport:
     """Score `triples`. A method that needs a vocabulary or a scale takes it from the corpus of `space`."""
-    specs = parse_methods(methods)
+    fitted = {name: space.index(one).method for name, one in parse_methods(methods, space.settings).items()}
     stories, index = distinct_stories(triples)
-    scorers = {name: space.scorer(spec) for name, spec in specs.items()}
-    margins = {name: _margins(scorer, stories, index) for name, scorer in scorers.items()}
+    margins = {name: _margins(method, stories, index) for name, method in fitted.items()}
     warnings = _language_cautions(stories) + [
         f"{name} ties on {ties} triples, which count as the answer b."
         for name, margin in margins.items()
         if (ties := int((margin == 0).sum())) > _FEW_TIES * len(triples)
     ]
-    if any(spec.method in ("lens", "lens-graph") for spec in specs.values()):
+    if any("checkpoint" in method.needs for method in fitted.values()):
         warnings += _checkpoint_cautions(Channels(space.settings), triples)
     return TripleReport(
         triples,
         margins,
         {name: accuracy(triples, margin) for name, margin in margins.items()},
         compare_answers(triples, margins, list(combinations(margins, 2))),
-        {role: name for scorer in scorers.values() for role, name in scorer.backends().items()},
+        {role: name for method in fitted.values() for role, name in method.backends().items()},
         tuple(warnings),
     )
 
@@ -116,7 +115,7 @@ def track_a(rows: Sequence[Triple | None], margins: np.ndarray) -> bytes:
 
 def embed_stories(space: Space, stories: Sequence[Story], method: str = "lens") -> np.ndarray:
     """One float32 row for each story, which depends on no other of them."""
-    vectors = space.scorer(method).vectors(stories)
+    vectors = space.index(method).method.vectors(stories)
     if vectors is None:
         raise InputError(f"{method} scores pairs and gives a story no dense vector. Use lens or embedding.")
     return vectors.astype(np.float32)
@@ -140,16 +139,16 @@ def submission(space: Space, rows: Sequence[Triple | None], texts: Sequence[Stor
     stories, index = distinct_stories([row for row in rows if row])
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("track_a.jsonl", track_a(rows, _margins(space.scorer("lens"), stories, index)))
+        archive.writestr("track_a.jsonl", track_a(rows, _margins(space.index("lens").method, stories, index)))
         archive.writestr("track_b.npy", track_b(embed_stories(space, texts or stories)))
     return buffer.getvalue()
 
 
-def _margins(scorer: Scorer, stories: Sequence[Story], index: np.ndarray) -> np.ndarray:
-    features = scorer.features(stories)
+def _margins(method: Method, stories: Sequence[Story], index: np.ndarray) -> np.ndarray:
+    features = method.features(stories)
     scores = np.array(
         [
-            scorer.scores(features[row[:1]], features[row[1:]])[0]
+            method.score(features[row[:1]], features[row[1:]])[0]
             for row in track(list(index), "Scoring triples")
         ]
     )

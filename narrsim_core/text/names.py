@@ -81,7 +81,7 @@ def name_words(text: str, sentences: list[Span], code: str) -> Iterator[Span]:
     if code == "de":
         yield from ((c.start, c.end) for c in capitals if not is_common(c.word, code))
         return
-    dictionary = code if len(code) == 2 else "en"
+    dictionary = code if code in ("es", "fr", "it") else "en"
     known = {c.word.lower() for c in capitals if not c.opens and not c.shouted}
     known |= {word.lower() for cue in cues for word in WORD.findall(cue[1])}
     lower = {word for word in WORD.findall(text) if word.islower()}

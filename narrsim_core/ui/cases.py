@@ -37,8 +37,8 @@ def show_case(app: App, case: Case, a: str, b: str) -> None:
     for top in dict.fromkeys(answer.top for answer in answers.values() if answer.top != best.match):
         methods = " and ".join(method for method, answer in answers.items() if answer.top == top)
         others.append((f"{'Top' if top.family == case.query.family else 'Wrong top'} hit of {methods}", top))
-    query = case.query.raw()
-    marks = [compare_wording(app.space.raw, query, story.raw()).marks for _, story in others]
+    query = case.query
+    marks = [compare_wording(app.space, query, story).marks for _, story in others]
     first, *columns = st.columns(1 + len(others))
     with first:
         _story("Query", query, highlighted(query.text, marks[0][0]))

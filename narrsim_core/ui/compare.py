@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from narrsim_core.methods.fusion import WEIGHTS
+from narrsim_core.methods.fusion import Fusion
 from narrsim_core.present.exports.report import comparison_report
 from narrsim_core.present.figures import comparison as figures
 from narrsim_core.present.figures.markup import highlighted
@@ -111,7 +111,7 @@ def _scores(app: App, found: Comparison) -> None:
     if found.meaning and right:
         with right:
             chart(figures.shares_plot(found.meaning), "fusion_shares")
-            weights = ", ".join(f"{name} {weight:.0%}" for name, weight in WEIGHTS.items())
+            weights = ", ".join(f"{name} {weight:.0%}" for name, weight in Fusion.weights.items())
             st.caption(
                 f"The channels add up to the fused score. Their weights: {weights}. Only “words” "
                 "can see a name."
@@ -160,7 +160,7 @@ def _acts(app: App, found: Comparison) -> None:
 def _split(app: App, found: Comparison) -> None:
     a, b = found.a, found.b
     key, private = _split_key(app, found), a.private or b.private
-    if explained := background("LENS", key, lambda: explain_pair(app.space.raw, a, b), private=private):
+    if explained := background("LENS", key, lambda: explain_pair(app.space, a, b), private=private):
         show_split(explained)
 
 

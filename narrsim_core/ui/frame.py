@@ -9,7 +9,7 @@ import streamlit as st
 from narrsim_core.datasets import catalog
 from narrsim_core.encoders import GEMINI, SUGGESTED, check_hub_name
 from narrsim_core.errors import NarrsimError
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus
 from narrsim_core.text.masks import MASKS, masks_for

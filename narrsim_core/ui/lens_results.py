@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 from narrsim_core.present.figures.lens_charts import ablation_chart, accuracy_chart, margin_chart
 from narrsim_core.present.wording import lens as lens_tables
 from narrsim_core.store.cache import key as digest

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from narrsim_core.datasets import catalog
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 from narrsim_core.stories import Triple
 from narrsim_core.ui.frame import App, link
 from narrsim_core.ui.state import choice
@@ -14,7 +14,7 @@ from narrsim_core.ui.text import literal
 
 @dataclass(frozen=True)
 class ChosenTriples:
-    """`rows` has None for each skipped input row. `space` reads the sidebar's corpus as plain text."""
+    """`rows` has None for each skipped input row."""
 
     name: str
     stamp: str
@@ -42,7 +42,7 @@ def choose_triples(app: App) -> ChosenTriples:
         link("Data", "Fetch or upload triples")
     literal(notes[name], "small")
     stamp = catalog.stamp(name)
-    return ChosenTriples(name, stamp, _rows(name, stamp), Space(app.corpus.raw, app.settings))
+    return ChosenTriples(name, stamp, _rows(name, stamp), app.space)
 
 
 @st.cache_resource(max_entries=3, show_spinner="Opening the triples")

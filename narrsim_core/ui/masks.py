@@ -4,7 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from narrsim_core.methods import Spec
 from narrsim_core.present.exports.tables import Rows
 from narrsim_core.present.figures.markup import highlighted
 from narrsim_core.present.figures.study import mask_plot
@@ -34,14 +33,14 @@ def show_effect(study: Study) -> None:
     chart(mask_plot(study), "masks")
     rows = []
     for name, result in study.results.items():
-        if (spec := Spec.parse(name)).mask != "none":
-            pair = study.difference(name, spec.method)
+        if (method := study.methods[name]).mask != "none":
+            pair = study.difference(name, method.name)
             effect = "is inconclusive" if not pair.conclusive else "helps" if pair.difference > 0 else "hurts"
             rows.append(
                 {
-                    "Method": spec.method,
-                    "Mask": spec.mask,
-                    "P@1 with names": 100 * study.results[spec.method].p_at_1,
+                    "Method": method.name,
+                    "Mask": method.mask,
+                    "P@1 with names": 100 * study.results[method.name].p_at_1,
                     "P@1 masked": 100 * result.p_at_1,
                     "Change": 100 * pair.difference,
                     "95% interval": " to ".join(map(points, pair.ci)),

@@ -50,10 +50,7 @@ def pick_story(corpus: Corpus, slot: str, label: str, *, height: int = 170, open
             label_visibility="collapsed",
         )
     if how == PICK:
-        story = choose_story(
-            corpus, slot, label, label_visibility="collapsed", on_change=_touch, args=(slot,)
-        )
-        return story.raw()
+        return choose_story(corpus, slot, label, label_visibility="collapsed", on_change=_touch, args=(slot,))
     publish(slot, None)
     return _uploaded(slot, label) if how == UPLOAD else _pasted(slot, label, height)
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from narrsim_core.encoders import GEMINI, get_encoder
 from narrsim_core.encoders.gemini import has_key
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 from narrsim_core.present.figures.markup import table
 from narrsim_core.tasks.compare.background import scale_space
 from narrsim_core.tasks.compare.run import fused_methods
@@ -23,10 +23,10 @@ def prepared(app: App, space: Space, methods: Sequence[str], *, start: bool = Tr
     key = ("prepare", app.key, space.corpus.name, tuple(dict.fromkeys(methods)))
 
     def fit() -> bool:
-        scorers = [space.scorer(method) for method in methods]
-        for scorer in scorers:
-            scorer.build()
-        if not get_encoder(space.settings.encoder).remote and any(scorer.backends() for scorer in scorers):
+        indexes = list(map(space.index, methods))
+        for index in indexes:
+            index.features, index.handicap, index.sample_scores, index.unseen_scores(space.groups)
+        if not get_encoder(space.settings.encoder).remote and any(index.method.needs for index in indexes):
             get_encoder(space.settings.encoder).encode(["Warming up."])
         return True
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from narrsim_core.methods import METHODS, Spec
 from narrsim_core.present.exports import study as exports
 from narrsim_core.present.exports.tables import to_latex
 from narrsim_core.present.figures import study as figures
@@ -47,8 +46,8 @@ def _results(app: App, study: Study) -> None:
     chart(figures.accuracy_plot(study, metric), "accuracy")
     table(exports.shown_results(study), "results", export=exports.result_rows(study))
     with st.expander("What each method does"):
-        methods = dict.fromkeys(Spec.parse(name).method for name in study.results)
-        st.markdown("\n".join(f"- `{method}`: {METHODS[method].summary}" for method in methods))
+        methods = {method.name: method.label for method in study.methods.values()}
+        st.markdown("\n".join(f"- `{name}`: {label}" for name, label in methods.items()))
 
 
 def _order(app: App, study: Study) -> None:

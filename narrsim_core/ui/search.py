@@ -35,8 +35,8 @@ def show_hits(app: App, story: Story, found: Search) -> None:
 
 
 def show_map(app: App, story: Story, found: Search) -> None:
-    """The cohort laid out by the search's method, with the query and its hits marked."""
-    space, method = app.space.raw, found.method
+    """The sample laid out by the search's method, with the query and its hits marked."""
+    space, method = app.space, found.method
     points = background("Mapping the corpus", ("map", app.key, method), lambda: atlas.layout(space, method))
     if points is None:
         return
@@ -47,7 +47,7 @@ def show_map(app: App, story: Story, found: Search) -> None:
 
     key = ("map places", app.key, story, method, len(found.hits))
     if (marked := background("Placing your story", key, place, private=story.private)) is not None:
-        chart(corpus_map(space.cohort_stories, points, marked), "corpus_map")
+        chart(corpus_map(space.sample, points, marked), "corpus_map")
         sample = (
             "" if len(points) == len(space.corpus) else f" It shows a fixed sample of {len(points)} stories."
         )

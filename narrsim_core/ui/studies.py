@@ -1,12 +1,15 @@
 """Studies for the pages: run once in the background, with the lexical part shown first."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
-from narrsim_core.methods import METHODS, RELEASED, Spec
+from narrsim_core.index.space import Space
+from narrsim_core.methods import known_methods
 from narrsim_core.settings import ACTS, SEED
 from narrsim_core.tasks.study.design import Design
+from narrsim_core.tasks.study.plans import RELEASED
 from narrsim_core.tasks.study.run import Study, run_study
 from narrsim_core.text.masks import masks_for
 from narrsim_core.ui.frame import App
@@ -47,9 +50,9 @@ def design_query() -> dict[str, str]:
 def method_names(app: App, design: Design) -> list[str]:
     """Every method under every mask that this corpus allows."""
     names = [
-        str(Spec(method, mask))
-        for method in METHODS
-        if method != RELEASED
+        str(method(mask))
+        for method in known_methods().values()
+        if method.general
         for mask in masks_for(annotated=app.corpus.annotated)
     ]
     return names + ([RELEASED] if app.corpus.predictions and design.split == "pilot" else [])
@@ -57,7 +60,7 @@ def method_names(app: App, design: Design) -> list[str]:
 
 def study_of(app: App, methods: Sequence[str], design: Design, acts: int) -> Study | None:
     """The study of exactly these methods."""
-    space = app.space.with_acts(acts)
+    space = Space(app.corpus, replace(app.settings, acts=acts))
     return background(
         "Running the study", _key(app, methods, design, acts), lambda: run_study(space, methods, design)
     )

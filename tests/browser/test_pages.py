@@ -47,7 +47,7 @@ def test_two_pasted_stories_are_read_kept_and_shown_to_nobody_else(server, tab, 
     assert chosen == ribbons.locator(".detail span").all_inner_texts()[::2]
     assert chosen[0] in a
     assert chosen[1] in b
-    assert "Banquo and Banquo" in tab.click("Who plays whom", "tab")
+    assert "Macbeth and Macbeth" in tab.click("Who plays whom", "tab")
     assert "Zanzibar sleeps." in tab.download("Download the report").read_text()
     assert "The nearest story is “Macbeth”" in tab.go("Search")
     tab.go("Compare")

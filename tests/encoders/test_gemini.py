@@ -14,7 +14,7 @@ from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.encoders import gemini, get_encoder
 from narrsim_core.encoders.vectors import embed
 from narrsim_core.errors import BackendError
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 from narrsim_core.settings import Settings
 
 KEY = "not-a-real-key-1234"
@@ -140,9 +140,9 @@ def test_the_key_comes_from_the_environment_or_dotenv(service, monkeypatch, tmp_
 
 def test_lens_sends_the_whole_story_under_the_mask_and_names_gemini(service):
     space, story = Space(demo_corpus(), Settings(encoder="gemini")), demo_corpus().story("hamlet-1")
-    assert space.scorer("lens").vectors([story]).shape == (1, 2048)
-    space.scorer("lens-text:all").vectors([story])
+    assert space.index("lens").method.vectors([story]).shape == (1, 2048)
+    space.index("lens-text:all").method.vectors([story])
     [[plain], [masked]] = service.calls
     assert plain == story.text
     assert "Hamlet" not in masked
-    assert "gemini-embedding-001" in space.scorer("lens").backends()["Text encoder"]
+    assert "gemini-embedding-001" in space.index("lens").method.backends()["Text encoder"]

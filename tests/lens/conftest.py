@@ -3,9 +3,9 @@ import pytest
 
 from narrsim_core.datasets.demo import demo_corpus, demo_triples
 from narrsim_core.encoders.base import unit
+from narrsim_core.index.space import Space
 from narrsim_core.lens.extraction import EncodedGraph
 from narrsim_core.lens.graph import KINDS
-from narrsim_core.methods.space import Space
 
 
 @pytest.fixture(scope="session")

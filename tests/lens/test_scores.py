@@ -12,6 +12,7 @@ from narrsim_core.encoders import MULTILINGUAL
 from narrsim_core.encoders.base import unit
 from narrsim_core.encoders.vectors import sentence_vectors
 from narrsim_core.errors import InputError, StorageError
+from narrsim_core.index.space import Space
 from narrsim_core.lens import inventory
 from narrsim_core.lens.channels import Channels
 from narrsim_core.lens.checkpoint import (
@@ -21,9 +22,7 @@ from narrsim_core.lens.checkpoint import (
     open_checkpoint,
     save_checkpoint,
 )
-from narrsim_core.lens.identity import identity
 from narrsim_core.lens.split import split_pair, split_rows
-from narrsim_core.methods.space import Space
 from narrsim_core.present.figures.lens_split import split_waterfall
 from narrsim_core.settings import Settings
 from narrsim_core.store import cache
@@ -60,21 +59,21 @@ def test_the_split_by_hand():
 
 @pytest.mark.parametrize("method", ["lens", "lens-graph", "lens-text"])
 def test_a_vector_depends_on_neither_its_batch_nor_the_corpus(space, method):
-    together = space.scorer(method).vectors([VARGA, HAMLET, BEOWULF])
-    alone = Space(Corpus("other", (BEOWULF,))).scorer(method).vectors([HAMLET])
+    together = space.index(method).method.vectors([VARGA, HAMLET, BEOWULF])
+    alone = Space(Corpus("other", (BEOWULF,))).index(method).method.vectors([HAMLET])
     assert alone[0] == pytest.approx(together[1], abs=1e-6)
 
 
 def test_the_method_scores_the_cosine_of_the_split(space):
-    scorer = space.scorer("lens")
-    scores = scorer.scores(scorer.features([HAMLET]), scorer.features([VARGA, BEOWULF]))[0]
+    scorer = space.index("lens").method
+    scores = scorer.score(scorer.features([HAMLET]), scorer.features([VARGA, BEOWULF]))[0]
     assert scores[0] == pytest.approx(split_pair(HAMLET, VARGA, Settings()).cosine, abs=1e-6)
     assert scores[0] > scores[1]
 
 
 def test_renaming_characters_changes_nothing(space):
     renamed = HAMLET.text.replace("Hamlet", "Borislav").replace("Claudius", "Tom Okonkwo")
-    first, second = space.scorer("lens:all").vectors([HAMLET, Story.from_text(renamed)])
+    first, second = space.index("lens:all").method.vectors([HAMLET, Story.from_text(renamed)])
     assert first == pytest.approx(second, abs=1e-6)
 
 
@@ -112,9 +111,9 @@ def test_checkpoints_are_the_users_and_their_content_is_in_the_identity(home):
     shipped = open_checkpoint("default")
     assert SHIPPED.stat().st_size < 20e6
     path = save_checkpoint("mine", shipped.card, shipped.weights)
-    first = identity(Settings(checkpoint="mine"))
+    first = Channels(Settings(checkpoint="mine")).identity()
     save_checkpoint("mine", shipped.card.changed(extractor="ollama:other"), shipped.weights)
-    assert identity(Settings(checkpoint="mine")) != first
+    assert Channels(Settings(checkpoint="mine")).identity() != first
     assert "ollama:other" in Channels(Settings(checkpoint=str(path))).mismatch()
     cache.clear()
     assert checkpoint_names() == ["default", "mine"]
@@ -130,7 +129,7 @@ def test_checkpoints_are_the_users_and_their_content_is_in_the_identity(home):
 
 def test_the_identity_needs_no_torch():
     code = (
-        "import sys; from narrsim_core.lens.identity import identity, Settings; "
-        "identity(Settings()); sys.exit('torch' in sys.modules)"
+        "import sys; from narrsim_core.lens.channels import Channels, Settings; "
+        "Channels(Settings()).identity(); sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=SHIPPED.parents[3], check=False).returncode == 0

@@ -95,9 +95,13 @@ def test_an_analysis_covers_each_diagnostic_and_edge_type(space, triples):
     turns = {ablation.edge: ablation.turn for ablation in analysis.ablations}
     assert len(turns) == 8
     assert max(turns, key=turns.get) == "action_in_story"
-    assert "the graph adds nothing measurable" in analysis.finding
+    gain = next(pair for pair in analysis.report.comparisons if (pair.a, pair.b) == ("lens", "lens-text"))
+    assert str(gain) in analysis.finding
+    assert ("adds nothing measurable" in analysis.finding) == (not gain.conclusive)
     assert 1 < analysis.untrained.turn < turns["action_in_story"]
-    assert "training adds nothing measurable" in analysis.training_finding
+    assert ("adds nothing measurable" in analysis.training_finding) == (
+        not analysis.untrained.change.conclusive
+    )
     outcomes = [place for name in list(FILTERS)[1:5] for place in filtered(analysis.report, name)]
     assert sorted(outcomes) == list(range(40))
 

@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
+from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus, Story
 from narrsim_core.text.document import Document
 
 
 def score(space, method, a, b):
-    scorer = space.scorer(method)
+    scorer = space.index(method).method
     both = scorer.features([Story.from_text(a), Story.from_text(b)])
-    return scorer.scores(both[np.array([0])], both[np.array([1])]).item()
+    return scorer.score(both[np.array([0])], both[np.array([1])]).item()
 
 
 def vectoriser():
@@ -24,7 +25,7 @@ def assert_same_off_diagonal(ours, theirs):
 
 def test_tfidf_equals_scikit_learn(demo):
     rows = vectoriser().fit_transform(story.text for story in demo.corpus.stories)
-    assert_same_off_diagonal(demo.scorer("tfidf").cohort_scores, (rows @ rows.T).toarray())
+    assert_same_off_diagonal(demo.index("tfidf").sample_scores, (rows @ rows.T).toarray())
 
 
 @pytest.mark.parametrize("acts", [2, 3, 8])
@@ -38,7 +39,7 @@ def test_act_methods_equal_scikit_learn(demo, acts):
     grid = np.array([[(a @ b.T).toarray() for b in blocks] for a in blocks])
     in_place, anywhere = np.trace(grid) / acts, grid.mean(axis=(0, 1))
     ours = {
-        method: demo.with_acts(acts).scorer(f"{method}:characters").cohort_scores
+        method: Space(demo.corpus, Settings(acts)).index(f"{method}:characters").sample_scores
         for method in ("three-act", "orderless", "hybrid", "tfidf")
     }
     assert_same_off_diagonal(ours["three-act"], in_place)

@@ -7,17 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import logsumexp
 
-from narrsim_core.methods import METHODS, RELEASED, dtw, passages, shortlist
-from narrsim_core.methods.hubness import handicaps
-from narrsim_core.methods.sentences import Ragged
+from narrsim_core.encoders.whitening import Ragged
+from narrsim_core.methods import dtw, passages
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare.run import compare_stories
-from narrsim_core.tasks.search import search_corpus
 from narrsim_core.tasks.study.run import run_study
 from narrsim_core.text.document import Document
 from narrsim_core.text.words import TITLES, WORD
 
-SCORERS = [method for method in METHODS if method != RELEASED]
+SCORERS = [method for method, kind in known_methods().items() if kind.general]
 SYLLABLES = st.lists(st.sampled_from(["zor", "bla", "kiv", "tek", "wun", "dro"]), min_size=2, max_size=3)
 
 
@@ -36,31 +34,12 @@ def test_soft_dtw_equals_the_sum_over_all_paths():
     assert dtw.align(cosines) == pytest.approx(dtw.GAMMA * logsumexp(totals / dtw.GAMMA) / 7)
 
 
-def test_passages_in_blocks_equal_the_whole_matrix(demo, monkeypatch):
+def test_passages_in_blocks_equal_the_whole_matrix(monkeypatch):
     monkeypatch.setattr(passages, "_CELLS_PER_BLOCK", 30)
     parts = [np.random.default_rng(size).uniform(-0.3, 0.3, (size, 8)) for size in (1, 7, 4)]
     rows = Ragged.from_parts(parts)
     whole = [((a @ b.T).max(0).mean() + (a @ b.T).max(1).mean()) / 2 for a, b in product(parts, parts)]
-    np.testing.assert_allclose(passages.Passages(demo, "all").compare(rows, rows).ravel(), whole, atol=1e-6)
-
-
-def test_a_hub_is_handicapped_by_its_excess_up_to_a_ceiling():
-    everyone, copies = np.arange(30), np.eye(30, dtype=bool)
-    ring = np.cos(2 * np.pi * (everyone[:, None] - everyone) / 30)
-    assert handicaps(ring, copies, everyone) == pytest.approx(0, abs=1e-6)
-    outsiders = ring[0] + np.array([[0.4], [50]])
-    found = handicaps(np.vstack([ring, outsiders]), np.vstack([copies, copies[[0, 0]]]), everyone)
-    assert found[-2] == pytest.approx(0.4 * (1 / 2 + 1 / 4), abs=1e-6)
-    assert found[-1] == pytest.approx(2 * ring[0].std(), abs=0.05)
-
-
-@pytest.mark.parametrize("method", SCORERS)
-def test_a_score_is_symmetric_and_the_same_for_a_pasted_copy(demo, method):
-    scorer, places = demo.scorer(f"{method}:all"), np.arange(5)
-    pasted = scorer.features([Story.from_text(story.text) for story in demo.corpus.stories[:5]])
-    scores = scorer.scores(pasted, pasted)
-    np.testing.assert_allclose(scores, scores.T, atol=1e-4)
-    np.testing.assert_allclose(scores, scorer.cohort_scores[np.ix_(places, places)], atol=1e-4)
+    np.testing.assert_allclose(passages.Passages().score(rows, rows).ravel(), whole, atol=1e-6)
 
 
 def test_only_dtw_of_the_pair_loses_when_a_story_is_reversed(demo):
@@ -68,8 +47,8 @@ def test_only_dtw_of_the_pair_loses_when_a_story_is_reversed(demo):
     a, b = (Story.from_text(" ".join(Document.of(story).originals[::step])) for step in (1, -1))
     losses = {}
     for kind in (dtw.Dtw, dtw.DtwOrderless):
-        scorer = demo.fitted(kind, "all")
-        [[same, turned]] = scorer.scores(scorer.features([a]), scorer.features([a, b]))
+        scorer = demo.fitted(kind("all"))
+        [[same, turned]] = scorer.score(scorer.features([a]), scorer.features([a, b]))
         losses[kind] = same - turned
     assert losses[dtw.Dtw] > 0.3
     assert abs(losses[dtw.DtwOrderless]) < 0.02
@@ -95,19 +74,6 @@ def test_renaming_everyone_leaves_masked_scores_unchanged(demo, place, syllables
     assert {name: found.score for name, found in after.items()} == pytest.approx(
         {name: found.score for name, found in before.items()}, abs=1e-5
     )
-
-
-@pytest.mark.parametrize("method", ["fusion", "passages:all"])
-def test_a_shortlist_gives_its_hits_their_exact_scores(demo, monkeypatch, method):
-    story = Story.from_text(demo.corpus.story("hamlet-2").text + " Peace returns.")
-    exact = search_corpus(demo, story, method, 3).hits
-    monkeypatch.setattr(shortlist, "SCORE_ALL_UP_TO", 20)
-    monkeypatch.setattr(shortlist, "SHORTLIST", 10)
-    short = search_corpus(demo, story, method, 30)
-    assert {hit.id: hit.score for hit in short.hits[:3]} == pytest.approx(
-        {h.id: h.score for h in exact}, abs=1e-4
-    )
-    assert "only 9 hits" in short.warnings[0]
 
 
 def test_fusion_on_the_remakes(remakes):

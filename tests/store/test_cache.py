@@ -12,8 +12,8 @@ from narrsim_core.datasets import catalog
 from narrsim_core.encoders.base import Encoder
 from narrsim_core.encoders.vectors import embed
 from narrsim_core.errors import StorageError
+from narrsim_core.index.space import Space
 from narrsim_core.lens.checkpoint import open_checkpoint, save_checkpoint
-from narrsim_core.methods.space import Space
 from narrsim_core.progress import Cancelled, listening
 from narrsim_core.store import cache, library
 from narrsim_core.store.cache import Cache

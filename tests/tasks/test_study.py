@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from narrsim_core.errors import InputError
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 from narrsim_core.present.wording.study import difference_finding, order_findings
 from narrsim_core.settings import Settings
 from narrsim_core.store import cache
@@ -59,7 +59,7 @@ def test_odd_stories_get_a_result_with_warnings():
     rows = [("", "x"), ("?!", "x"), ("狐狸跑了。", "y"), ("A fox.", "y"), ("A fox.", "z")]
     study = run_study(Space(corpus(*rows)), "hybrid,orderless:all,fusion,lens", Design("all"))
     assert all(0 < result.mrr <= 1 for result in study.results.values())
-    for warning in ("too narrow", "same text", "no words: 2", "1 non-Latin"):
+    for warning in ("too narrow", "same text", "no words: 2", "1 Chinese"):
         assert warning in " ".join(study.warnings)
 
 

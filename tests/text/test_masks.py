@@ -111,7 +111,8 @@ def test_the_stop_words_are_the_pilots():
     ("text", "caution"),
     [
         ("A fox runs.", "is short"),
-        ("Лиса бежит в лес.", "not in the Latin script"),
+        ("Лиса бежит в лес.", "The mask finds names only by their capitals"),
+        ("Małgorzata przewozi ludzi przez rzekę w starej łodzi.", "looks Polish"),
         ("Der Fuchs ist nicht mit der Katze auf dem Dach.", "German, which capitalises every noun"),
     ],
 )

@@ -6,7 +6,7 @@ import html
 from typing import TYPE_CHECKING
 
 from narrsim_core import __version__
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
 from narrsim_core.present.figures.markup import STYLE, highlighted, table
 from narrsim_core.present.figures.ribbons import ribbons
 from narrsim_core.present.wording import comparison as parts

@@ -3,7 +3,6 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from narrsim_core.methods import Spec
 from narrsim_core.present.figures.theme import BASELINE, MASKED, MATCH, NAMES, styled
 from narrsim_core.tasks.compare.alignment import Match, OrderTest
 from narrsim_core.tasks.compare.reading import SAME_PLOT, percent
@@ -15,19 +14,20 @@ _TICKS = (0, 0.5, 0.9, 0.99, 0.999)
 
 def percentile_plot(found: Comparison) -> go.Figure:
     """Each method's percentile, on an axis that spreads out the top, where the answer is decided."""
-    specs = {Spec.parse(name): score for name, score in found.scores.items()}
-    methods = list(dict.fromkeys(spec.method for spec in specs))
+    scores = {found.methods[name]: score for name, score in found.scores.items()}
+    methods = list(dict.fromkeys(method.name for method in scores))
     figure = go.Figure()
     for masked, name, colour, size in ((False, "With names", NAMES, 16), (True, "Names hidden", MASKED, 9)):
-        own = {spec: score for spec, score in specs.items() if (spec.mask != "none") == masked}
+        own = {method: score for method, score in scores.items() if (method.mask != "none") == masked}
         figure.add_scatter(
             x=[_nines(score.percentile) for score in own.values()],
-            y=[spec.method for spec in own],
+            y=[method.name for method in own],
             name=name,
             mode="markers",
             marker={"color": colour, "size": size},
             hovertext=[
-                f"{spec}: {score.score:.3f}, above {percent(score.percentile)}" for spec, score in own.items()
+                f"{method}: {score.score:.3f}, above {percent(score.percentile)}"
+                for method, score in own.items()
             ],
             hoverinfo="text",
         )

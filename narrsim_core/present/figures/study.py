@@ -5,7 +5,6 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from narrsim_core.methods import Spec
 from narrsim_core.present.figures.estimates import METRICS, Estimate, accuracy_estimates, difference_estimates
 from narrsim_core.present.figures.theme import BASELINE, MASKED, MATCH, MISS, NAMES, PUBLISHED, styled
 from narrsim_core.stats.resampling import Difference
@@ -81,17 +80,14 @@ def acts_plot(sweep: Mapping[str, Mapping[int, Difference]]) -> go.Figure:
 
 def mask_plot(study: Study) -> go.Figure:
     """Each method's P@1 under each mask."""
-    rows = {Spec.parse(row.label): row for row in accuracy_estimates(study)}
-    specs = [Spec.parse(name) for name in study.results]
-    methods, masks = (
-        list(dict.fromkeys(getattr(spec, part) for spec in specs)) for part in ("method", "mask")
-    )
+    rows = {study.methods[row.label]: row for row in accuracy_estimates(study)}
+    methods, masks = (list(dict.fromkeys(getattr(one, part) for one in rows)) for part in ("name", "mask"))
     figure = go.Figure()
     for place, mask in enumerate(masks):
-        own = {spec: row for spec, row in rows.items() if spec.mask == mask}
+        own = {one: row for one, row in rows.items() if one.mask == mask}
         figure.add_scatter(
             x=[row.value for row in own.values()],
-            y=[methods.index(spec.method) + 0.19 * (place - (len(masks) - 1) / 2) for spec in own],
+            y=[methods.index(one.name) + 0.19 * (place - (len(masks) - 1) / 2) for one in own],
             error_x=_bars(list(own.values())),
             hovertext=[
                 f"{row.label}: {row.value:.1f} ({row.low:.1f} to {row.high:.1f})" for row in own.values()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from narrsim_core.methods import METHODS, Spec
 from narrsim_core.tasks.compare.reading import ORDER_P, percent
 from narrsim_core.tasks.compare.run import Comparison, Meaning
 from narrsim_core.tasks.compare.terms import ActGrid
@@ -26,11 +25,9 @@ def shown_scores(found: Comparison) -> list[Row]:
     """A row for each method, with names and without: the score, and its percentile."""
     rows: dict[str, Row] = {}
     for name, score in found.scores.items():
-        spec = Spec.parse(name)
-        column = "With names" if spec.mask == "none" else f"Mask “{spec.mask}”"
-        row = rows.setdefault(
-            spec.method, {"Method": spec.method, "What it compares": METHODS[spec.method].summary}
-        )
+        method = found.methods[name]
+        column = "With names" if method.mask == "none" else f"Mask “{method.mask}”"
+        row = rows.setdefault(method.name, {"Method": method.name, "What it compares": method.label})
         row[column] = f"{score.score:.3f} ({percent(score.percentile)})"
     return list(rows.values())
 

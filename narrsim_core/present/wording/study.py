@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from narrsim_core.methods import Spec
 from narrsim_core.stats.resampling import Difference
 from narrsim_core.tasks.study.plans import BASELINE
 from narrsim_core.tasks.study.run import Study
@@ -50,10 +49,10 @@ def order_findings(study: Study) -> list[str]:
     effects: dict[str, set[str]] = {}
     tests = []
     for pair in study.comparisons:
-        spec = Spec.parse(pair.a)
-        if Spec.parse(pair.b).method.endswith("orderless") and spec.method in ("three-act", "dtw"):
+        method = study.methods[pair.a]
+        if method.ordered and study.methods[pair.b].name == method.control:
             effect = "is inconclusive" if not pair.conclusive else "helps" if pair.difference > 0 else "hurts"
-            names = "With names" if spec.mask == "none" else "With names hidden"
+            names = "With names" if method.mask == "none" else "With names hidden"
             effects.setdefault(names, set()).add(effect)
             tests.append(f"{pair.a} against {pair.b}: {pair}; Holm p = {p_value(pair.p_holm)}.")
     if not tests:

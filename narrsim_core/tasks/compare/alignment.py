@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from narrsim_core.encoders.base import unit
+from narrsim_core.encoders.whitening import Ragged
+from narrsim_core.index.scale import Scale
+from narrsim_core.index.space import Space
 from narrsim_core.methods.dtw import align, pooling
-from narrsim_core.methods.sentences import Ragged
+from narrsim_core.methods.embedding import Embedding, SentenceMethod
 from narrsim_core.settings import SEED
 
 SHUFFLES = 999
@@ -48,6 +51,11 @@ class OrderTest:
         return float((np.sum(self.shuffled >= self.observed) + 1) / (len(self.shuffled) + 1))
 
 
+def fitted_sentences(space: Space) -> SentenceMethod:
+    """What gives name-blind sentence vectors, whitened on the corpus."""
+    return space.fitted(Embedding("all", space.settings))
+
+
 def best_matches(a: np.ndarray, b: np.ndarray) -> list[Match]:
     """For each sentence of `a`, its nearest in `b`."""
     found = []
@@ -59,9 +67,9 @@ def best_matches(a: np.ndarray, b: np.ndarray) -> list[Match]:
     return found
 
 
-def match_sentences(a: np.ndarray, b: np.ndarray, null: np.ndarray) -> list[Match]:
+def match_sentences(a: np.ndarray, b: np.ndarray, chance: Scale) -> list[Match]:
     """Each sentence's best match, both ways, where it beats the `chance_cosines` for these lengths."""
-    floor = min(null[min(int(len(null) * (1 - CHANCE / max(len(a), len(b), 10))), len(null) - 1)], _SURE)
+    floor = min(chance.quantile(1 - CHANCE / max(len(a), len(b), 10)), _SURE)
     both = best_matches(a, b) + [Match(match.b, match.a, match.cosine) for match in best_matches(b, a)]
     kept = {(match.a, match.b): match for match in both if match.cosine > floor}
     return [kept[places] for places in sorted(kept)]

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from narrsim_core.datasets.demo import demo_corpus
-from narrsim_core.methods import Spec
-from narrsim_core.methods.base import Features, Scorer
-from narrsim_core.methods.space import Space
+from narrsim_core.index.scale import Scale
+from narrsim_core.index.space import Space
+from narrsim_core.methods.base import Method
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare import reference
@@ -23,7 +23,6 @@ _NEAREST_SHARE, _NEAREST_LEAST = 0.04, 2000
 _OUT_OF_RANGE = np.log(2)  # Twice or half as long as the background's pairs.
 _FEW_PAIRS = 100
 _KIND_SAMPLE, _RARE_KIND = 40, 0.2
-_FENCE = 6  # Times the gap from the median to the 80th percentile: hardly an unrelated pair is beyond.
 _TOO_UNIFORM = (
     "With these settings the scale is the demo's own pairs, which real plots often outscore by chance. "
     "For a fair one, choose the remakes or a corpus of your own."
@@ -41,32 +40,32 @@ class Background:
     space: Space
     source: str
     misfit: str | None
-    scores: Callable[[Spec], np.ndarray]
+    scale: Callable[[Method], Scale]
     warnings: list[str]
     own: Background | None = None
 
-    def of(self, spec: Spec) -> Background:
-        """The background that holds scores for `spec`."""
-        return self.own if self.own and not reference.covers(self.space.settings, spec) else self
+    def of(self, method: Method) -> Background:
+        """The background that holds scores for `method`."""
+        return self.own if self.own and not reference.covers(method) else self
 
-    def percentile(self, spec: Spec, score: float) -> float:
+    def percentile(self, method: Method, score: float) -> float:
         """The share of the pairs that score lower."""
-        return float(np.mean(self.of(spec).scores(spec) < score - 1e-9))
+        return self.of(method).scale(method).percentile(score)
 
     def __str__(self) -> str:
         return self.source
 
 
 def scale_space(space: Space) -> Space:
-    """The space that gives a pair its scale: this one as plain text, or the demo's if it is too small."""
-    return space.raw if len(_pairs(space.raw)[0]) >= FEWEST_PAIRS else _demo_space(space.settings)
+    """The space that gives a pair its scale: this one, or the demo's if it is too small."""
+    return space if len(space.pairs[0]) >= FEWEST_PAIRS else _demo_space(space.settings)
 
 
 def background(space: Space, a: Story, b: Story) -> Background:
     """The unrelated pairs whose shorter and longer story are nearest in length to this pair's."""
     scale, warnings = scale_space(space), []
-    corpus, wanted = scale.corpus, np.sort(_log_lengths([a, b]))
-    if scale is not space.raw:
+    corpus, wanted = scale.corpus, np.sort(np.log([max(story.words, 1) for story in (a, b)]))
+    if scale is not space:
         warnings.append(
             f"{space.corpus.name} has under {FEWEST_PAIRS} pairs from different families, too few for a "
             "percentile. The demo corpus is the background instead."
@@ -76,48 +75,36 @@ def background(space: Space, a: Story, b: Story) -> Background:
             f"{corpus.name} has no family labels, so its pairs are taken to be unrelated unless they stand "
             "far out. Loose retellings among them make percentiles run low."
         )
-    rows, columns, lengths = _pairs(scale)
+    rows, columns, lengths = scale.pairs
     nearest, gaps = _nearest(lengths, wanted)
-    strangers = is_stranger(scale, a) + is_stranger(scale, b)
+    unseen = scale.is_unseen(a) + scale.is_unseen(b)
 
-    def scores(spec: Spec) -> np.ndarray:
-        """Relatives change a story's word weights, so these pairs are strangers as far as that one is."""
-        scorer, places = scale.scorer(spec), (rows[nearest], columns[nearest])
-        own, others = scorer.cohort_scores[places], scorer.stranger_scores[places]
-        found = own + strangers / 2 * (others - own)
-        return found if corpus.families else _without_outliers(found)
+    def scores(method: Method) -> Scale:
+        """Relatives change a story's word weights, so these pairs are unseen as far as that one is."""
+        index, places = scale.index(method), (rows[nearest], columns[nearest])
+        own, others = index.sample_scores[places], index.unseen_scores(scale.groups)[places]
+        found = Scale(own + unseen / 2 * (others - own))
+        return found if corpus.families else found.without_outliers()
 
     labelled = "unrelated" if corpus.families else "unlabelled"
     source = f"the {len(nearest):,} {labelled} pairs closest in length in the corpus “{corpus.name}”"
     foreign = _foreign_kind(scale, a, b)
     own = Background(scale, source, foreign or _too_long(gaps), scores, warnings + _rough(gaps))
-    if not strangers or corpus.digest != demo_corpus().digest:
+    if not unseen or corpus.digest != demo_corpus().digest:
         return own
 
     shipped = reference.shipped()
-    alike = np.flatnonzero(shipped["strangers"] == strangers)
+    alike = np.flatnonzero(shipped["strangers"] == unseen)
     chosen, gaps = _nearest(np.log(shipped["words"][:, alike]), wanted)
-    kind = "real film plots" if strangers == 2 else "a real film plot and a demo story"
+    kind = "real film plots" if unseen == 2 else "a real film plot and a demo story"
     return Background(
         scale,
         f"the {len(chosen):,} unrelated pairs of {kind} closest in length, as scored with the corpus “demo”",
         foreign or _too_long(gaps),
-        lambda spec: shipped[reference.column(spec)][alike[chosen]].astype(float),
+        lambda method: Scale(shipped[reference.column(method)][alike[chosen]]),
         warnings + _rough(gaps),
         replace(own, warnings=[*own.warnings, _TOO_UNIFORM]),
     )
-
-
-def is_stranger(space: Space, story: Story) -> bool:
-    """Whether `story` is neither one of the corpus's nor a copy of one that gives the scale."""
-    return not (space.corpus.place(story) is not None or space.copies([story]).any())
-
-
-def features_of(scorer: Scorer, stories: Sequence[Story]) -> Features:
-    """The features of any stories, taken from the index when all of them are the corpus's own."""
-    places = list(map(scorer.space.corpus.place, stories))
-    unchanged = None not in places and not any(story.names or story.not_names for story in stories)
-    return scorer.index[np.array(places)] if unchanged else scorer.features(stories)
 
 
 def _nearest(lengths: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -144,7 +131,7 @@ def _rough(gaps: np.ndarray) -> list[str]:
 
 def _foreign_kind(space: Space, a: Story, b: Story) -> str | None:
     """What both stories are and few of the corpus's are: any two such texts look alike."""
-    sample = space.cohort_stories[:: max(1, len(space.cohort) // _KIND_SAMPLE)]
+    sample = space.sample[:: max(1, len(space.texts.sample) // _KIND_SAMPLE)]
     for name, kind, usual in (("texts in this language", language, "en"), ("scripts", is_script, False)):
         if (
             usual != (shared := kind(a)) == kind(b)
@@ -152,25 +139,6 @@ def _foreign_kind(space: Space, a: Story, b: Story) -> str | None:
         ):
             return name
     return None
-
-
-def _without_outliers(scores: np.ndarray) -> np.ndarray:
-    """Otherwise an unlabelled corpus's own retellings would fill the top of its scale."""
-    middle, high = np.quantile(scores, [0.5, 0.8])
-    return scores[scores <= middle + _FENCE * (high - middle)] if high > middle else scores
-
-
-def _pairs(space: Space) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    def find() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        rows, columns = np.nonzero(np.triu(space.unrelated))
-        lengths = _log_lengths(space.cohort_stories)
-        return rows, columns, np.sort([lengths[rows], lengths[columns]], axis=0)
-
-    return space.once("unrelated pairs", find)
-
-
-def _log_lengths(stories: Sequence[Story]) -> np.ndarray:
-    return np.log([max(story.words, 1) for story in stories])
 
 
 @cache

@@ -7,11 +7,11 @@ from itertools import combinations
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from narrsim_core.index.scale import Scale
+from narrsim_core.index.space import Space
 from narrsim_core.methods.roles import Cast, likeness, read_cast
-from narrsim_core.methods.sentences import Sentences
-from narrsim_core.methods.space import Space
 from narrsim_core.stats.resampling import Interval, interval
-from narrsim_core.tasks.compare.alignment import Match, best_matches
+from narrsim_core.tasks.compare.alignment import Match, best_matches, fitted_sentences
 from narrsim_core.text.people import Character, name_parts
 
 CHANCE = 0.1  # The share of pairings between unrelated stories that pass for a match.
@@ -48,11 +48,11 @@ class CastingAccuracy:
     gain_ci: Interval
 
 
-def pair_up(a: Cast, b: Cast, rows_a: np.ndarray, rows_b: np.ndarray, chance: np.ndarray) -> Casting:
+def pair_up(a: Cast, b: Cast, rows_a: np.ndarray, rows_b: np.ndarray, chance: Scale) -> Casting:
     """The best one-to-one assignment, less the pairings that `chance` often matches."""
     pairings = []
     for i, j, score in _assign(a, b):
-        percentile = float(np.mean(chance < score))
+        percentile = chance.percentile(score)
         if percentile >= 1 - CHANCE:
             mine, theirs = a.scenes[i], b.scenes[j]
             found = sorted(best_matches(rows_a[mine], rows_b[theirs]), key=lambda match: match.cosine)
@@ -73,18 +73,19 @@ def chance_pairings(casts: Sequence[Cast], families: np.ndarray) -> np.ndarray:
     return np.array(scores or [np.inf])
 
 
-def corpus_pairings(space: Space) -> np.ndarray:
+def corpus_pairings(space: Space) -> Scale:
     """`chance_pairings` for a sample of the corpus."""
-    places = space.cohort[:: max(1, len(space.cohort) // _SAMPLE)]
-    return space.once(
-        "chance pairings", lambda: chance_pairings(_casts(space, places.tolist()), space.groups[places])
+    places = space.texts.sample[:: max(1, len(space.texts.sample) // _SAMPLE)]
+    name = ("chance pairings", space.corpus.digest, space.settings)
+    return space.texts.once(
+        name, lambda: Scale(chance_pairings(_casts(space, places.tolist()), space.groups[places]))
     )
 
 
 def casting_accuracy(space: Space, places: Iterable[int]) -> CastingAccuracy:
     """Role matching against pairing by rank in mentions, over the families of the stories at `places`."""
-    space, outcomes = space.raw, []
-    floor = np.quantile(corpus_pairings(space), 1 - CHANCE)
+    outcomes = []
+    floor = corpus_pairings(space).quantile(1 - CHANCE)
     for group in sorted({int(space.groups[place]) for place in places}):
         for a, b in combinations(_casts(space, np.flatnonzero(space.groups == group).tolist()), 2):
             assigned = {(i, j): score for i, j, score in _assign(a, b)}
@@ -103,7 +104,7 @@ def _assign(a: Cast, b: Cast) -> list[tuple[int, int, float]]:
 
 
 def _casts(space: Space, places: Sequence[int]) -> list[Cast]:
-    sentences = space.fitted(Sentences, "all").corpus
+    sentences = fitted_sentences(space).own
     return [read_cast(space.corpus.stories[place], sentences.part(place)) for place in places]
 
 

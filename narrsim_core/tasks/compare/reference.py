@@ -7,6 +7,7 @@ other, and against the demo's stories. After a change to a method or to the demo
 """
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -15,13 +16,13 @@ import numpy as np
 from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.encoders import FLOAT32
-from narrsim_core.methods import METHODS, RELEASED, Spec
+from narrsim_core.index.space import Space
+from narrsim_core.methods import known_methods
+from narrsim_core.methods.base import Method
 from narrsim_core.methods.roles import read_cast
-from narrsim_core.methods.sentences import Sentences
-from narrsim_core.methods.space import Space
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus
-from narrsim_core.tasks.compare.alignment import chance_cosines
+from narrsim_core.tasks.compare.alignment import chance_cosines, fitted_sentences
 from narrsim_core.tasks.compare.casting import chance_pairings
 from narrsim_core.tasks.study.design import Design, split_queries
 from narrsim_core.text.masks import masks_for
@@ -38,32 +39,28 @@ def shipped() -> Mapping[str, np.ndarray]:
     return dict(np.load(FILE))
 
 
-def column(spec: Spec) -> str:
+def column(method: Method) -> str:
     """The name of a method's scores. The shipped LENS never sees a name, whatever the mask."""
-    return spec.method if spec.group == "lens" else str(spec)
+    return method.name if "lens" in method.needs else str(method)
 
 
-def covers(settings: Settings, spec: Spec) -> bool:
-    """Whether the shipped scores are those of this method with these settings."""
-    usual = Settings()
-    encoder = settings.encoder.removesuffix(FLOAT32) == usual.encoder
-    same = {
-        "lexical": settings.acts == usual.acts or spec.method in ("tfidf", "lemma"),
-        "neural": encoder,
-        "lens": encoder and (settings.extractor, settings.checkpoint) == (usual.extractor, usual.checkpoint),
-    }
-    return same[spec.group] and column(spec) in shipped()
+def covers(method: Method) -> bool:
+    """Whether the shipped scores are those of this method with its settings."""
+    if column(method) not in shipped() or not method.cacheable:
+        return False
+    settings = replace(method.settings, encoder=method.settings.encoder.removesuffix(FLOAT32))
+    return settings == Settings() or type(method)(method.mask, settings).key == type(method)(method.mask).key
 
 
 def measure(remakes: Corpus, methods: Iterable[str]) -> dict[str, np.ndarray]:
     """What `shipped` holds, for these methods."""
     tested = {remakes.stories[place].family for place in split_queries(remakes, Design()).test}
-    films = [story for story in remakes.raw.stories if story.family not in tested]
+    films = [story for story in remakes.stories if story.family not in tested]
     space = Space(demo_corpus())
     families = np.array([story.family for story in (*films, *space.corpus.stories)])
     words = np.array([story.words for story in (*films, *space.corpus.stories)], np.int32)
     rows, columns = np.nonzero(np.triu(families[: len(films), None] != families))
-    sentences = space.fitted(Sentences, "all").of(films)
+    sentences = fitted_sentences(space).sentences(films)
     casts = list(map(read_cast, films, sentences.parts()))
     found = {
         "cosines": chance_cosines(sentences, families).astype(np.float16),
@@ -72,15 +69,18 @@ def measure(remakes: Corpus, methods: Iterable[str]) -> dict[str, np.ndarray]:
         "strangers": np.where(columns < len(films), 2, 1).astype(np.int8),
     }
     for name in methods:
-        scorer = space.scorer(name)
-        features = scorer.features(films)
-        table = np.hstack([scorer.scores(features, features), scorer.scores(features, scorer.index)])
+        index = space.index(name)
+        features = index.features_of(films)
+        table = np.hstack([index.method.score(features, features), index.scores(films)])
         fractions, exponents = np.frexp(table[rows, columns])  # Seven bits of each keep the file small.
         found[name] = np.ldexp(np.round(128 * fractions) / 128, exponents).astype(np.float16)
     return found
 
 
 if __name__ == "__main__":
-    specs = [Spec(name, mask) for name in METHODS if name != RELEASED for mask in masks_for(annotated=False)]
-    measured = measure(load_corpus("remakes"), dict.fromkeys(map(column, specs)))
+    kinds = [kind for kind in known_methods().values() if kind.general]
+    measured = measure(
+        load_corpus("remakes"),
+        dict.fromkeys(column(kind(mask)) for kind in kinds for mask in masks_for(annotated=False)),
+    )
     np.savez_compressed(FILE, allow_pickle=False, **measured)

@@ -1,22 +1,27 @@
 """Two stories against each other: scores on a scale, the evidence, and a reading."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from narrsim_core.encoders.base import unit
-from narrsim_core.methods import Spec, parse_methods
-from narrsim_core.methods.base import Bundle
-from narrsim_core.methods.fusion import Fusion
+from narrsim_core.index.scale import Scale
+from narrsim_core.index.space import Space
+from narrsim_core.methods import Methods, parse_method, parse_methods
+from narrsim_core.methods.base import Blend, Method
 from narrsim_core.methods.roles import read_cast
-from narrsim_core.methods.sentences import Sentences
-from narrsim_core.methods.space import Space
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare import reference
-from narrsim_core.tasks.compare.alignment import Match, OrderTest, chance_cosines, match_sentences, order_test
-from narrsim_core.tasks.compare.background import Background, background, features_of, is_stranger
+from narrsim_core.tasks.compare.alignment import (
+    Match,
+    OrderTest,
+    chance_cosines,
+    fitted_sentences,
+    match_sentences,
+    order_test,
+)
+from narrsim_core.tasks.compare.background import Background, background
 from narrsim_core.tasks.compare.casting import Casting, corpus_pairings, pair_up
 from narrsim_core.tasks.compare.reading import Reading, read, shared_names
 from narrsim_core.tasks.compare.terms import Wording, compare_wording
@@ -24,7 +29,6 @@ from narrsim_core.text.cautions import check_story
 
 LEXICAL = ("tfidf", "lemma", "three-act", "orderless", "hybrid")
 BLIND = ("passages", "dtw", "embedding", "roles")  # Shown without names only: that is how `fusion` uses them.
-_FIRST, _SECOND = np.array([0]), np.array([1])
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class Comparison:
 
     a: Story
     b: Story
+    methods: dict[str, Method]
     scores: dict[str, Score]
     reading: Reading
     wording: Wording
@@ -96,31 +101,21 @@ def default_methods(mask: str = "all") -> list[str]:
     return [*fused_methods(mask), *(f"{method}:all" for method in BLIND), *lexical_methods(mask)]
 
 
-def compare_stories(
-    space: Space, a: Story, b: Story, methods: str | Iterable[str] | None = None
-) -> Comparison:
+def compare_stories(space: Space, a: Story, b: Story, methods: Methods | None = None) -> Comparison:
     """Compare two stories as plain text, against the unrelated pairs of `space`'s corpus."""
-    specs = parse_methods(default_methods() if methods is None else methods)
-    a, b = a.raw(), b.raw()
+    chosen = parse_methods(default_methods() if methods is None else methods, space.settings)
     warnings = list(dict.fromkeys(check_story(a) + check_story(b)))
     scale = background(space, a, b)
-    features: dict[str, Any] = {}
 
-    def measure(name: str) -> Score:
-        scorer = scale.space.scorer(name)
-        if name not in features:
-            features[name] = features_of(scorer, [a, b])
-        score = float(scorer.scores(features[name][_FIRST], features[name][_SECOND])[0, 0])
-        return Score(score, scale.percentile(Spec.parse(name), score))
+    def measure(method: Method) -> Score:
+        score = scale.space.index(method).pair(a, b)
+        return Score(score, scale.percentile(method, score))
 
-    scores = {name: measure(str(spec)) for name, spec in specs.items()}
-    names, meaning = shared_names(a, b), None
-    plot = Spec("fusion" if any(spec.method == "fusion" for spec in specs.values()) else "lemma", "all")
-    likeness, main = measure(str(plot)).percentile, scale.of(plot)
-    if plot.method == "fusion":
-        meaning = _meaning(
-            main, a, b, {name: features[name] for name in features if name.startswith("fusion")}
-        )
+    scores = {name: measure(method) for name, method in chosen.items()}
+    fused = [method for method in chosen.values() if isinstance(method, Blend) and method.needs]
+    names, plot = shared_names(a, b), parse_method("fusion:all" if fused else "lemma:all", space.settings)
+    likeness, main = measure(plot).percentile, scale.of(plot)
+    meaning = _meaning(main, a, b, [*fused, plot]) if fused else None
     warnings += main.warnings
     reading = read(likeness, names, meaning.order if meaning else None, main.misfit, rough=bool(warnings))
     if a.text == b.text:
@@ -131,30 +126,26 @@ def compare_stories(
         reading = replace(
             reading, reasons=f"{reading.reasons} This rests on shared words alone, and ignores order."
         )
-    backends = {
-        role: name for spec in specs.values() for role, name in scale.space.scorer(spec).backends().items()
-    }
-    if apart := [name for name, spec in specs.items() if scale.of(spec) is not main]:
-        other = scale.of(specs[apart[0]])
+    backends = {role: name for method in chosen.values() for role, name in method.backends().items()}
+    if apart := [name for name, method in chosen.items() if scale.of(method) is not main]:
+        other = scale.of(chosen[apart[0]])
         warnings += [f"The percentiles of {', '.join(apart)} are among {other}.", *other.warnings]
     wording = compare_wording(scale.space, a, b)
     return Comparison(
-        a, b, scores, reading, wording, meaning, str(main), backends, list(dict.fromkeys(warnings))
+        a, b, chosen, scores, reading, wording, meaning, str(main), backends, list(dict.fromkeys(warnings))
     )
 
 
-def _meaning(scale: Background, a: Story, b: Story, fused: dict[str, Bundle]) -> Meaning:
-    space, shares = scale.space, {}
-    for name, both in fused.items():
-        parts = space.fitted(Fusion, name.partition(":")[2] or "none").shares(both[_FIRST], both[_SECOND])
-        shares[name] = {channel: float(part[0, 0]) for channel, part in parts.items()}
-    sentences = space.fitted(Sentences, "all")
-    if scale.own and is_stranger(space, a) and is_stranger(space, b):
-        cosines, pairings = reference.shipped()["cosines"], reference.shipped()["pairings"]
+def _meaning(scale: Background, a: Story, b: Story, fused: list[Method]) -> Meaning:
+    space, sentences = scale.space, fitted_sentences(scale.space)
+    shares = {str(method): space.index(method).method.explain(a, b) for method in fused}
+    if scale.own and space.is_unseen(a) and space.is_unseen(b):
+        cosines, pairings = Scale(reference.shipped()["cosines"]), Scale(reference.shipped()["pairings"])
     else:
-        cosines = space.once("chance cosines", lambda: chance_cosines(sentences.corpus, space.groups))
+        name = ("chance cosines", space.corpus.digest, space.settings)
+        cosines = space.texts.once(name, lambda: Scale(chance_cosines(sentences.own, space.groups)))
         pairings = corpus_pairings(space)
-    rows_a, rows_b = sentences.of([a, b]).parts()
+    rows_a, rows_b = sentences.sentences([a, b]).parts()
     if scale.misfit:  # What all such texts have in common would pass for a match.
         common = np.vstack([rows_a, rows_b]).mean(axis=0)
         rows_a, rows_b = unit(rows_a - common), unit(rows_b - common)

@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from narrsim_core.index.space import Space
 from narrsim_core.methods.lemma import Lemma
-from narrsim_core.methods.lexicon import cosines
-from narrsim_core.methods.space import Space
+from narrsim_core.methods.three_act import ThreeAct
+from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
 from narrsim_core.text.document import Document
 from narrsim_core.text.sentences import act_bounds
@@ -54,7 +55,7 @@ class ActGrid:
 
 def compare_wording(space: Space, a: Story, b: Story) -> Wording:
     """Every shared term, the weightiest first. Their weights sum to the `lemma` score."""
-    shared = space.fitted(Lemma, "none").lexicon.shared_terms(a, b)
+    shared = list(space.index(Lemma()).method.explain(a, b).items())
     top = {text for text, _ in shared[:TOP_TERMS]}
     words = [_content_words(story) for story in (a, b)]
     names = {word for found in words for word, _, is_name in found if is_name} - {
@@ -66,12 +67,12 @@ def compare_wording(space: Space, a: Story, b: Story) -> Wording:
 
 def act_grid(space: Space, a: Story, b: Story, mask: str, acts: int) -> ActGrid:
     """The cells that `three-act` and `orderless` average."""
-    bags = space.fitted(Lemma, mask).lexicon.bags([a, b], acts)
+    method = space.fitted(ThreeAct(mask, Settings(acts)))
     texts = [
         [" ".join(sentences[start:end]) for start, end in act_bounds(len(sentences), acts)]
         for sentences in (Document.of(a).originals, Document.of(b).originals)
     ]
-    return ActGrid(cosines(bags[np.array([0])], bags[np.array([1])])[0, :, 0, :], *texts)
+    return ActGrid(method.act_cosines(a, b), *texts)
 
 
 def _content_words(story: Story) -> list[tuple[str, Span, bool]]:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from narrsim_core.encoders.base import unit
+from narrsim_core.index.space import Space
 from narrsim_core.lens.channels import Channels, fuse
 from narrsim_core.lens.graph import LAYERS
 from narrsim_core.lens.influence import angles
 from narrsim_core.lens.recipes import Card
 from narrsim_core.lens.split import split_rows
 from narrsim_core.lens.triples import distinct_stories
-from narrsim_core.methods.space import Space
 from narrsim_core.stats.resampling import Difference
 from narrsim_core.stories import Triple
 from narrsim_core.tasks.lens.diagnostics import diagnose

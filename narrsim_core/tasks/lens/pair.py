@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from narrsim_core.datasets.demo import demo_corpus
+from narrsim_core.index.scale import Scale
+from narrsim_core.index.space import Space
 from narrsim_core.lens.channels import Channels
 from narrsim_core.lens.split import Split, split_pair, split_rows
-from narrsim_core.methods.space import Space
 from narrsim_core.settings import SEED
 from narrsim_core.stories import Corpus, Story
 
@@ -62,8 +63,7 @@ class ExplainedPair:
 def explain_pair(space: Space, a: Story, b: Story) -> ExplainedPair:
     """The split for `a` and `b`, against a fixed sample of the corpus."""
     channels = Channels(space.settings)
-    name = space.key("lens", "usual split")
-    scale = space.once(name, lambda: space.cache("lens").json(name, lambda: _scale(space.corpus, channels)))
+    scale = space.result("lens", lambda: _scale(space.corpus, channels), channels.identity())
     return ExplainedPair(
         split_pair(a, b, space.settings),
         Split(**scale["usual"]),
@@ -84,10 +84,11 @@ def _scale(corpus: Corpus, channels: Channels) -> dict[str, object]:
         stories = _unrelated(demo_corpus(), size)
     a, b = np.triu_indices(len(stories), 1)
     terms = split_rows(channels.graph(stories), channels.text(stories), a, b)
+    scales = {name: Scale(values) for name, values in terms.items()}
     return {
-        "usual": {name: values.mean() for name, values in terms.items()},
-        "low": {name: np.quantile(values, 0.025) for name, values in terms.items()},
-        "high": {name: np.quantile(values, 0.975) for name, values in terms.items()},
+        "usual": {name: scale.spread()[0] for name, scale in scales.items()},
+        "low": {name: scale.quantile(0.025) for name, scale in scales.items()},
+        "high": {name: scale.quantile(0.975) for name, scale in scales.items()},
         "pairs": len(a),
         "own": own,
     }
@@ -96,4 +97,4 @@ def _scale(corpus: Corpus, channels: Channels) -> dict[str, object]:
 def _unrelated(corpus: Corpus, size: int) -> list[Story]:
     """Up to `size` stories, no two of one family."""
     shuffled = [corpus.stories[place] for place in np.random.default_rng(SEED).permutation(len(corpus))]
-    return [story.raw() for story in list({s.family or s.digest: s for s in shuffled}.values())[:size]]
+    return list({s.family or s.digest: s for s in shuffled}.values())[:size]

@@ -72,7 +72,9 @@ def warnings(corpus: Corpus, checks: dict[str, int]) -> list[str]:
     foreign = Counter(map(language, corpus.stories))
     del foreign["en"]
     if foreign:
-        listed = ", ".join(f"{count} {NAMES.get(code, 'non-Latin')}" for code, count in foreign.most_common())
+        listed = ", ".join(
+            f"{count} {NAMES.get(code, f'in “{code}”')}" for code, count in foreign.most_common()
+        )
         german = " In German, masks hide only nouns that the dictionary lacks." if foreign["de"] else ""
         found.append(
             f"Some stories are not in English ({listed}), as lemmas, stop words and the default encoder "

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from narrsim_core.methods import RELEASED, parse_methods
-from narrsim_core.methods.space import Space
+from narrsim_core.index.space import Space
+from narrsim_core.methods import Methods, parse_methods
+from narrsim_core.methods.base import Method
 from narrsim_core.settings import ACTS, SEED, Settings
 from narrsim_core.stats.metrics import hit_at, reciprocal_rank
 from narrsim_core.stats.resampling import Difference, Interval, holm, interval, sign_flip
@@ -43,6 +44,7 @@ class Study:
     design: Design
     queries: Queries
     groups: np.ndarray
+    methods: dict[str, Method]
     rankings: dict[str, Ranking]
     results: dict[str, Result]
     comparisons: list[Difference]
@@ -100,27 +102,31 @@ class Study:
         return f"<Study of {self.corpus.name}: {scores}>"
 
 
-def run_study(
-    space: Space, methods: str | Iterable[str] | None = None, design: Design | None = None
-) -> Study:
+def run_study(space: Space, methods: Methods | None = None, design: Design | None = None) -> Study:
     """Rank, score and compare `methods`: by default, the pilot's table."""
     corpus, design = space.corpus, design or Design()
-    specs = parse_methods(pilot_methods(corpus, design.split) if methods is None else methods)
-    for spec in specs.values():
-        check_mask(spec.mask, annotated=corpus.annotated)
+    chosen = parse_methods(
+        pilot_methods(corpus, design.split) if methods is None else methods, space.settings
+    )
+    for method in chosen.values():
+        check_mask(method.mask, annotated=corpus.annotated)
+        method.prepare_study(corpus)
     queries = split_queries(corpus, design)
     groups = space.groups[queries.test]
-    rankings = {name: rank(space, spec, queries) for name, spec in specs.items()}
+    rankings = {name: rank(space, method, queries) for name, method in chosen.items()}
     results = {
-        name: _result(space, found.ranks, groups, design, ranked=specs[name].method != RELEASED)
+        name: _result(space, found.ranks, groups, design, ranked=not chosen[name].top_only)
         for name, found in rankings.items()
     }
-    counts, warnings = space.cache("checks").json(
-        space.key("lexical", design.split, design.seed),
+    counts, warnings = space.result(
+        "checks",
         lambda: (found := checks.data_checks(corpus, queries), checks.warnings(corpus, found)),
+        design,
     )
-    study = Study(corpus, space.settings, design, queries, groups, rankings, results, [], counts, warnings)
-    tested = [study.difference(a, b) for a, b in planned_pairs(corpus, specs, design.split)]
+    study = Study(
+        corpus, space.settings, design, queries, groups, chosen, rankings, results, [], counts, warnings
+    )
+    tested = [study.difference(a, b) for a, b in planned_pairs(corpus, chosen, design.split)]
     adjusted = zip(tested, holm([pair.p for pair in tested]), strict=True)
     return replace(study, comparisons=[replace(pair, p_holm=p) for pair, p in adjusted])
 
@@ -129,7 +135,12 @@ def sweep_acts(space: Space, masks: Iterable[str], design: Design) -> dict[str, 
     """What position adds (`three-act` − `orderless`) for each mask and number of acts."""
     pairs = {mask: [f"three-act:{mask}", f"orderless:{mask}"] for mask in masks}
     return {
-        mask: {acts: run_study(space.with_acts(acts), pair, design).comparisons[0] for acts in ACTS}
+        mask: {
+            acts: run_study(
+                Space(space.corpus, replace(space.settings, acts=acts)), pair, design
+            ).comparisons[0]
+            for acts in ACTS
+        }
         for mask, pair in pairs.items()
     }
 
@@ -137,9 +148,10 @@ def sweep_acts(space: Space, masks: Iterable[str], design: Design) -> dict[str, 
 def _result(space: Space, ranks: np.ndarray, groups: np.ndarray, design: Design, *, ranked: bool) -> Result:
     hits = hit_at(ranks, 1)
     metrics = [hits, reciprocal_rank(ranks), hit_at(ranks, 5)] if ranked else [hits]
-    intervals = space.cache("intervals").json(
-        space.key("lexical", ranks.tolist(), design, ranked),
+    intervals = space.result(
+        "intervals",
         lambda: [interval(values, groups, draws=design.bootstrap, seed=design.seed) for values in metrics],
+        *(ranks.tolist(), design, ranked),
     )
     figures: list[Any] = []
     for values, ends in zip(metrics, intervals, strict=True):

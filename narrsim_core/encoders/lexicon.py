@@ -9,7 +9,7 @@ the corpus has never seen always counts, so that two foreign texts do not look a
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, filterfalse
@@ -17,11 +17,7 @@ from itertools import count, filterfalse
 import numpy as np
 from scipy import sparse
 
-from narrsim_core.methods.space import Space
-from narrsim_core.progress import track
 from narrsim_core.store.cache import Arrays
-from narrsim_core.stories import Story
-from narrsim_core.text.document import Document, View
 from narrsim_core.text.sentences import act_bounds
 from narrsim_core.text.words import STOP_WORDS
 
@@ -52,23 +48,22 @@ class Bags:
         """Both matrices by term, so that a query costs only the terms that it has."""
         return self.core.T.tocsr(), self.rare.T.tocsr()
 
-
-def cosines(a: Bags, b: Bags) -> np.ndarray:
-    """Cosines by (story of `a`, its act, story of `b`, its act). An empty act has cosine 0."""
-    core, rare = b.postings
-    dots = (_narrowed(a.core, core.shape[0]) @ core).toarray()
-    result = dots / np.sqrt(np.maximum(np.outer(a.squares, b.squares), 1e-18))
-    # A rare term has one idf, but its count may differ between the two sides.
-    mine = _narrowed(a.rare, rare.shape[0])
-    used = np.unique(mine.indices)
-    mine, theirs = mine[:, used], rare[used]
-    shared = (mine @ theirs).tocoo()
-    if shared.nnz:
-        rows, columns = shared.coords
-        left = a.squares[rows] + (mine.power(2) @ theirs.sign())[rows, columns]
-        right = b.squares[columns] + (mine.sign() @ theirs.power(2))[rows, columns]
-        result[rows, columns] = (dots[rows, columns] + shared.data) / np.sqrt(left * right)
-    return result.reshape(-1, a.acts, result.shape[1] // b.acts, b.acts)
+    def cosines(self, b: Bags) -> np.ndarray:
+        """Cosines by (story here, its act, story of `b`, its act). An empty act has cosine 0."""
+        core, rare = b.postings
+        dots = (_narrowed(self.core, core.shape[0]) @ core).toarray()
+        result = dots / np.sqrt(np.maximum(np.outer(self.squares, b.squares), 1e-18))
+        # A rare term has one idf, but its count may differ between the two sides.
+        mine = _narrowed(self.rare, rare.shape[0])
+        used = np.unique(mine.indices)
+        mine, theirs = mine[:, used], rare[used]
+        shared = (mine @ theirs).tocoo()
+        if shared.nnz:
+            rows, columns = shared.coords
+            left = self.squares[rows] + (mine.power(2) @ theirs.sign())[rows, columns]
+            right = b.squares[columns] + (mine.sign() @ theirs.power(2))[rows, columns]
+            result[rows, columns] = (dots[rows, columns] + shared.data) / np.sqrt(left * right)
+        return result.reshape(-1, self.acts, result.shape[1] // b.acts, b.acts)
 
 
 def _narrowed(matrix: sparse.csr_array, width: int) -> sparse.csr_array:
@@ -78,17 +73,16 @@ def _narrowed(matrix: sparse.csr_array, width: int) -> sparse.csr_array:
 
 
 class Lexicon:
-    """The vocabulary of a corpus's masked words, and their weights."""
+    """The vocabulary of a `numbered` corpus, and its weights."""
 
-    def __init__(self, space: Space, mask: str) -> None:
-        self.mask = mask
-        key = space.key("lexical", type(self).__name__, mask)
-        self._corpus = space.cache("words").arrays(key, lambda: self._number(space.corpus.stories, {}))
+    def __init__(self, corpus: Arrays) -> None:
+        self._corpus = corpus
+        self._own: dict[int, Bags] = {}
         self._words = _unpack(self._corpus["words"])
         self._numbers = dict(zip(self._words, count(1)))
         rows, terms = _terms(self._corpus, 1)
         self._terms, columns = np.unique(terms, return_inverse=True)
-        size = len(space.corpus)
+        size = len(corpus["units"])
         counts = _counts(rows, columns, (size, len(self._terms)))
         stories = np.bincount(counts.indices, minlength=len(self._terms))
         self._size, self._stories, small = size, stories, size < SMALL_CORPUS
@@ -96,21 +90,19 @@ class Lexicon:
         self._rare_idf = _idf(max(size, _MIN_STORIES), _MIN_STORIES)
         self._idf = np.where(self._is_core, _idf(size, stories), self._rare_idf)
         self._idf[(stories > _MAX_SHARE * size) & (not small)] = 0
-        self._whole = _weigh(counts, self._idf, self._is_core, 1)
+        self._whole = self._own[1] = _weigh(counts, self._idf, self._is_core, 1)
 
-    def units(self, view: View) -> list[str]:
-        """The text to count, in the pieces that acts are made of."""
-        return [view.text]
-
-    def index(self, acts: int = 1) -> Bags:
+    def own(self, acts: int) -> Bags:
         """The corpus's own weights."""
-        return self._whole if acts == 1 else self._bags(self._corpus, acts)[0]
+        if acts not in self._own:
+            self._own[acts] = self._bags(self._corpus, acts)[0]
+        return self._own[acts]
 
-    def bags(self, stories: Sequence[Story], acts: int = 1) -> Bags:
+    def bags(self, stories: Iterable[list[str]], acts: int) -> Bags:
         """The weights of any stories."""
-        return self._bags(self._number(stories, self._numbers), acts)[0]
+        return self._bags(numbered(stories, self._numbers), acts)[0]
 
-    def as_strangers(self, bags: Bags, kin: sparse.csr_array) -> Bags:
+    def as_unseen(self, bags: Bags, kin: sparse.csr_array) -> Bags:
         """Some of the corpus's `bags`, weighted as if each one's row of `kin` were not in it."""
         weights = (bags.core + bags.rare).tocoo()
         if not weights.nnz:
@@ -123,46 +115,26 @@ class Lexicon:
             weights.data / self._idf[columns],
         )
         counted = (others >= _MIN_STORIES) | ((others == 0) & (self._terms[columns] % (1 << _SHIFT) == 0))
-        # Whoever shares a term is a stranger too, and is not among the others.
+        # Whoever shares a term is unseen too, and is not among the others.
         alone, shared = (counts * _idf(self._size, np.maximum(n, _MIN_STORIES)) for n in (others, others - 1))
         squares = np.maximum(np.bincount(rows, counted * alone**2, weights.shape[0]), 1)
         core = sparse.csr_array((shared, (rows, columns)), weights.shape)
         return Bags(core, sparse.csr_array(weights.shape), squares, bags.acts)
 
-    def shared_terms(self, a: Story, b: Story) -> list[tuple[str, float]]:
+    def shared_terms(self, pair: Iterable[list[str]]) -> dict[str, float]:
         """Each shared term with its part of the pair's cosine, the largest first."""
-        numbered = self._number([a, b], self._numbers)
-        bags, unseen = self._bags(numbered, 1)
+        both = numbered(pair, self._numbers)
+        bags, unseen = self._bags(both, 1)
         weights = bags.core + bags.rare
         products = (weights[[0]] * weights[[1]]).tocoo()
         if not products.nnz:
-            return []
+            return {}
         first, second = np.array([0]), np.array([1])
-        shares = products.data * cosines(bags[first], bags[second]).item() / products.data.sum()
-        words, terms = ["", *self._words, *_unpack(numbered["words"])], np.append(self._terms, unseen)
+        shares = products.data * bags[first].cosines(bags[second]).item() / products.data.sum()
+        words, terms = ["", *self._words, *_unpack(both["words"])], np.append(self._terms, unseen)
         pairs = (divmod(int(term), 1 << _SHIFT) for term in terms[products.coords[1]])
         named = zip((f"{words[x]} {words[y]}".strip() for x, y in pairs), shares.tolist(), strict=True)
-        return sorted(named, key=lambda term: (-term[1], term[0]))
-
-    def _number(self, stories: Sequence[Story], known: dict[str, int]) -> Arrays:
-        """Every word as a number, with the count in each unit and of units in each story."""
-        numbers = _Numbering(known)
-        words, units = [], []
-        lengths: list[int] = []
-        for story in track(stories, "Reading stories"):
-            pieces = [
-                list(tokens(unit)) for unit in self.units(Document.of(story, tagged=True).view(self.mask))
-            ]
-            words.append(np.array([numbers[word] for piece in pieces for word in piece], np.int32))
-            lengths += map(len, pieces)
-            units.append(len(pieces))
-        packed = np.frombuffer(" ".join(numbers.new).encode(), np.uint8)
-        return {
-            "numbers": np.concatenate(words),
-            "lengths": np.array(lengths),
-            "units": np.array(units),
-            "words": packed,
-        }
+        return dict(sorted(named, key=lambda term: (-term[1], term[0])))
 
     def _bags(self, numbered: Arrays, acts: int) -> tuple[Bags, np.ndarray]:
         rows, terms = _terms(numbered, acts)
@@ -184,11 +156,23 @@ class Lexicon:
         return Bags(core, rare, compact.squares, acts), unseen
 
 
-class LemmaLexicon(Lexicon):
-    """The same over content lemmas, sentence by sentence."""
-
-    def units(self, view: View) -> list[str]:
-        return view.document.lemmas(view.mask)
+def numbered(stories: Iterable[list[str]], known: dict[str, int]) -> Arrays:
+    """Every word as a number, with the count in each of a story's units, and of units in each story."""
+    numbers = _Numbering(known)
+    words, units = [], []
+    lengths: list[int] = []
+    for story in stories:
+        pieces = [list(tokens(unit)) for unit in story]
+        words.append(np.array([numbers[word] for piece in pieces for word in piece], np.int32))
+        lengths += map(len, pieces)
+        units.append(len(pieces))
+    packed = np.frombuffer(" ".join(numbers.new).encode(), np.uint8)
+    return {
+        "numbers": np.concatenate(words),
+        "lengths": np.array(lengths),
+        "units": np.array(units),
+        "words": packed,
+    }
 
 
 class _Numbering(dict[str, int]):

@@ -1,0 +1,1 @@
+"""Methods fitted on a corpus, and the scales that their scores are read against."""
