@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp
 
 from narrsim_core.encoders.whitening import Ragged
-from narrsim_core.methods import dtw, passages
+from narrsim_core.methods import dtw, known_methods, passages
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare.run import compare_stories
 from narrsim_core.tasks.study.run import run_study

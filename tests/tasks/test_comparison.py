@@ -11,6 +11,7 @@ from benchmarks.quality import false_alarms, false_alarms_on_the_demo
 from narrsim_core.datasets.demo import demo_borrowers, demo_kinds
 from narrsim_core.errors import InputError
 from narrsim_core.index.space import Space
+from narrsim_core.methods import known_methods
 from narrsim_core.present.exports.report import comparison_report
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus, Story
