@@ -95,7 +95,7 @@ def test_an_outline_has_a_sentence_for_each_line(marker, stop):
 
 def test_a_language_without_markers_gets_a_caution():
     polish = "Stary rybak wypływa samotnie na morze i przez trzy dni walczy z ogromną rybą. " * 3
-    assert "does not look English" in check_story(Story.from_text(polish))[0]
+    assert "looks Polish" in check_story(Story.from_text(polish))[0]
 
 
 def test_earlier_acts_take_the_remainder():
