@@ -19,10 +19,9 @@ bench: .venv/app-installed  ## Speed ratios: make bench REMAKES=folder REFERENCE
 	$(BIN)/python -m benchmarks $(if $(REMAKES),--remakes $(REMAKES)) $(if $(REFERENCE),--reference $(REFERENCE)) $(ARGS)
 
 .venv/app-installed: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(PYTHON) install.py
 	touch $@
 
 .venv/dev-installed: .venv/app-installed requirements-dev.txt
-	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements-dev.txt
+	$(BIN)/pip install --disable-pip-version-check --requirement requirements-dev.txt
 	touch $@
