@@ -24,12 +24,14 @@ class Step:
 
 
 _listener: ContextVar[Callable[[Step], None] | None] = ContextVar("listener", default=None)
+_latest: ContextVar[Step | None] = ContextVar("latest", default=None)
 
 
 @contextmanager
 def listening(listener: Callable[[Step], None] | None) -> Iterator[None]:
     """Send every step reported inside the block to `listener`, or to nobody."""
     token = _listener.set(listener)
+    _latest.set(None)
     try:
         yield
     finally:
@@ -39,7 +41,14 @@ def listening(listener: Callable[[Step], None] | None) -> Iterator[None]:
 def report(label: str, done: int = 0, total: int = 0, **values: float) -> None:
     """Report a step. Labels are our own words: they never hold users' text."""
     if listener := _listener.get():
+        _latest.set(Step(label, done, total))
         listener(Step(label, done, total, values))
+
+
+def pulse() -> None:
+    """Report the latest step again, so that a wait can be cancelled and its progress bar stays."""
+    if listener := _listener.get():
+        listener(_latest.get() or Step("Waiting"))
 
 
 def track(items: Sequence[T], label: str) -> Iterator[T]:

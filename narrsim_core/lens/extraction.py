@@ -23,13 +23,18 @@ class EncodedGraph:
     encoder: str
 
 
+def ollama_model(extractor: str) -> str | None:
+    """The model that an extractor's name asks Ollama for, if it does."""
+    kind, _, model = extractor.partition(":")
+    return model or DEFAULT_MODEL if kind == "ollama" else None
+
+
 def get_extractor(name: str, encoder: Encoder, mask: str = "none") -> Extractor:
     """`local`, `ollama` or `ollama:MODEL`. An LLM reads the story under `mask`; `local` hides all names."""
-    kind, _, model = name.partition(":")
     if name == LocalExtractor.name:
         return LocalExtractor(encoder)
-    if kind == "ollama":
-        return OllamaExtractor(encoder, model or DEFAULT_MODEL, mask)
+    if model := ollama_model(name):
+        return OllamaExtractor(encoder, model, mask)
     raise InputError(f"There is no extractor “{name}”. Choose local, ollama or ollama:MODEL.")
 
 

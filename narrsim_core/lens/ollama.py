@@ -1,16 +1,17 @@
 """Extraction as published: an LLM on an Ollama server fills in a JSON schema."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from narrsim_core.encoders.base import Encoder
+from narrsim_core.encoders.remote import announce
 from narrsim_core.encoders.vectors import embed_groups, sentence_vectors
 from narrsim_core.errors import BackendError
+from narrsim_core.lens import ollama_server
 from narrsim_core.lens.extractor import Extractor
 from narrsim_core.lens.graph import NarrativeGraph, Node
 from narrsim_core.lens.headlines import shorten
@@ -19,9 +20,6 @@ from narrsim_core.settings import SEED
 from narrsim_core.store.cache import Cache, code_version, key
 from narrsim_core.stories import Story
 from narrsim_core.text.document import Document
-
-if TYPE_CHECKING:
-    from ollama import Client
 
 DEFAULT_MODEL = "gpt-oss:20b"
 TIMEOUT_SECONDS = 600.0
@@ -55,8 +53,7 @@ class Reply(BaseModel):
 def status() -> list[str] | None:
     """The models installed on the server at `OLLAMA_HOST`, or None if it does not answer promptly."""
     try:
-        with _server(timeout=1.0) as client:
-            return sorted(str(entry.model) for entry in client.list().models)
+        return [model.name for model in ollama_server.models(timeout=1.0)]
     except BackendError:
         return None
 
@@ -73,29 +70,32 @@ class OllamaExtractor(Extractor):
     @property
     def identity(self) -> str:
         code = code_version("text", "lens/ollama.py", "lens/headlines.py", "lens/graph.py")
-        return key(self.name, self._digest, self.mask, self.encoder.identity, code)
+        return key(self.name.lower(), self._digest, self.mask, self.encoder.identity, code)
 
     def extract(self, stories: Sequence[Story]) -> list[NarrativeGraph]:
         return [self._graph(story) for story in stories]
 
     @cached_property
+    def _installed(self) -> list[ollama_server.Model]:
+        return ollama_server.models(timeout=10.0)
+
+    @property
     def _digest(self) -> str:
-        with _server(timeout=10.0) as client:
-            installed = {entry.model: entry.digest for entry in client.list().models}
-        if digest := installed.get(self.model) or installed.get(f"{self.model}:latest"):
-            return digest
+        if model := ollama_server.find(self.model, self._installed):
+            return model.digest
+        names = ", ".join(model.name for model in self._installed)
         raise BackendError(
             f"Ollama has no model “{self.model}”. Run: ollama pull {self.model}. "
-            f"Or choose the local extractor. Installed: {', '.join(map(str, installed)) or 'no model'}."
+            f"Or choose the local extractor. Installed: {names or 'no model'}."
         )
 
     @cached_property
     def _limits(self) -> tuple[int, bool]:
         """The usable context, and whether the model thinks before it answers."""
-        with _server(timeout=30.0) as client:
-            shown = client.show(self.model)
-        lengths = [size for name, size in (shown.modelinfo or {}).items() if name.endswith(".context_length")]
-        return min([LARGEST_CONTEXT, *(lengths or [4096])]), "thinking" in (shown.capabilities or [])
+        shown = ollama_server.request("/api/show", {"model": self.model}, timeout=30.0)
+        facts, abilities = shown.get("model_info") or {}, shown.get("capabilities") or []
+        lengths = [size for name, size in facts.items() if name.endswith(".context_length")]
+        return min([LARGEST_CONTEXT, *(lengths or [4096])]), "thinking" in abilities
 
     def _graph(self, story: Story) -> NarrativeGraph:
         passages = Document.of(story).view(self.mask).passages
@@ -164,27 +164,31 @@ class OllamaExtractor(Extractor):
 
     def _ask(self, text: str) -> dict[str, Any]:
         context, thinks = self._limits
-        needed = _tokens(PROMPT + RETRY + text) + self._reply_tokens
         options = {
             "temperature": 0,
             "seed": SEED,
             "num_predict": self._reply_tokens,
-            "num_ctx": min(context, 1 << (needed - 1).bit_length()),  # A new size reloads the model.
+            "num_ctx": context,  # The same for every story, as a new size reloads the model.
         }
+        chat = {
+            "model": self.model,
+            "format": Reply.model_json_schema(),
+            "options": options,
+            "stream": False,
+            "truncate": False,  # With `shift`: refuse an overlong prompt, and do not cut it silently.
+            "shift": False,
+        }
+        if thinks:
+            chat["think"] = "low" if "gpt-oss" in self.model.lower() else False
+        announce(ollama_server.destination(self.model, self._installed))
         for prompt in (PROMPT, PROMPT + RETRY):
-            with _server(TIMEOUT_SECONDS) as client:
-                answer = client.chat(
-                    self.model,
-                    [{"role": "system", "content": prompt}, {"role": "user", "content": text}],
-                    format=Reply.model_json_schema(),
-                    think=("low" if "gpt-oss" in self.model else False) if thinks else None,
-                    options=options,
-                )
+            messages = [{"role": "system", "content": prompt}, {"role": "user", "content": text}]
+            answer = ollama_server.request("/api/chat", chat | {"messages": messages}, TIMEOUT_SECONDS)
             try:
-                return Reply.model_validate_json(answer.message.content or "").model_dump()
+                return Reply.model_validate_json(answer.get("message", {}).get("content", "")).model_dump()
             except ValidationError:
                 continue
-        fault = "was cut off" if answer.done_reason == "length" else "did not fit the schema"
+        fault = "was cut off" if answer.get("done_reason") == "length" else "did not fit the schema"
         raise BackendError(
             f"The reply of {self.model} {fault}, twice. Choose a larger model, or the local extractor. "
             "Finished corpus stories are kept."
@@ -192,30 +196,7 @@ class OllamaExtractor(Extractor):
 
 
 def _tokens(text: str) -> int:
-    """A generous estimate, since the server cuts a prompt past the context without a word."""
+    """A generous estimate, so that no prompt outgrows the context."""
     data = text.encode()
     plain = sum(chr(byte).isalpha() or byte == ord(" ") for byte in data if byte < 128)
     return plain // 3 + len(data) - plain + 1
-
-
-@contextmanager
-def _server(timeout: float) -> Iterator["Client"]:
-    import httpx
-    from ollama import Client, ResponseError
-
-    try:
-        with Client(timeout=timeout) as client:
-            yield client
-    except httpx.TimeoutException as error:
-        raise BackendError(
-            f"Ollama did not answer within {timeout:g} seconds. Choose a smaller model, or extract locally."
-        ) from error
-    except ResponseError as error:
-        raise BackendError(
-            f"Ollama refused the request ({error.error[:200]}). Check the model with: ollama list"
-        ) from error
-    except (ConnectionError, httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        raise BackendError(
-            "No Ollama server answers. Start one with: ollama serve (OLLAMA_HOST sets its address). "
-            "Or choose the local extractor."
-        ) from error

@@ -20,10 +20,12 @@ def choose() -> tuple[str, str]:
         ["local", "ollama"],
         key="extractor",
         persist_state="session",
-        help="`local` needs no language model. `ollama` sends stories to the server at OLLAMA_HOST.",
+        help="`local` needs no language model. `ollama` sends stories to the server at OLLAMA_HOST, "
+        "which passes them on if the model is a cloud model.",
     )
     if extractor == "ollama":
-        models = list(dict.fromkeys([ollama.DEFAULT_MODEL, *(ollama_models() or [])]))
+        others = [name for name in ollama_models() or [] if name.lower() != ollama.DEFAULT_MODEL]
+        models = [ollama.DEFAULT_MODEL, *others]
         extractor += ":" + st.selectbox("Ollama model", models, key="ollama model", persist_state="session")
     names = list(dict.fromkeys(["default", *checkpoint_names()]))
     return extractor, st.selectbox("Checkpoint", names, key="checkpoint", persist_state="session")

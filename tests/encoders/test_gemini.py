@@ -6,18 +6,27 @@ import threading
 import traceback
 import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from narrsim_core.datasets.demo import demo_corpus
-from narrsim_core.encoders import gemini, get_encoder
+from narrsim_core.encoders import gemini, get_encoder, remote
 from narrsim_core.encoders.vectors import embed
 from narrsim_core.errors import BackendError
 from narrsim_core.index.space import Space
+from narrsim_core.lens.services import destinations
+from narrsim_core.progress import Cancelled, listening
 from narrsim_core.settings import Settings
 
 KEY = "not-a-real-key-1234"
+REFUSALS = {
+    "bad key": (400, {"status": "INVALID_ARGUMENT", "details": [{"reason": "API_KEY_INVALID"}]}),
+    "bad request": (400, {"status": "INVALID_ARGUMENT"}),
+    "region": (400, {"status": "FAILED_PRECONDITION"}),
+    "daily": (429, {"details": [{"violations": [{"quotaId": "EmbedContentRequestsPerDay-FreeTier"}]}]}),
+}
 
 
 def vector(text):
@@ -32,6 +41,7 @@ class Handler(BaseHTTPRequestHandler):
         server.calls.append(texts)
         server.last = (self.path, self.headers["x-goog-api-key"], requests[0]["outputDimensionality"])
         act = server.script.pop(0) if server.script else server.usually
+        act = act(texts) if callable(act) else act
         if act == "hang":
             server.released.wait(10)
             return
@@ -42,8 +52,11 @@ class Handler(BaseHTTPRequestHandler):
             "narrow": {"embeddings": [{"values": [1.0]} for _ in rows]},
             "empty": {},
         }
-        body = json.dumps(bodies.get(act, {"error": {"code": act, "message": f"bad key {KEY}"}})).encode()
-        self.send_response(200 if act in bodies else act)
+        code, facts = (200, {}) if act in bodies else REFUSALS.get(act, (act, {}))
+        body = json.dumps(
+            bodies.get(act, {"error": {"code": code, "message": f"bad key {KEY}", **facts}})
+        ).encode()
+        self.send_response(code)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -98,6 +111,10 @@ def test_rate_limits_and_outages_are_retried(service):
     [
         (429, "rate limit"),
         (403, "Check the key"),
+        ("bad key", "Check the key, which is GEMINI_API_KEY"),
+        ("region", "not offered in your region"),
+        ("bad request", "refused the request"),
+        ("daily", "daily quota"),
         (503, "Try again later"),
         ("hang", "did not answer"),
         ("short", "1 usable vectors for 2"),
@@ -112,6 +129,68 @@ def test_a_failure_says_what_to_do_and_never_shows_the_key(service, monkeypatch,
     with pytest.raises(BackendError, match=message) as caught:
         get_encoder("gemini").encode(["one", "two"])
     assert KEY not in "".join(traceback.format_exception(caught.value)) + caplog.text
+    assert ("key" in str(caught.value)) == (act in (403, "bad key"))
+    assert len(service.calls) == (3 if act in (429, 503) else 1)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Time that passes only when the encoder waits."""
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
+    monkeypatch.setattr("narrsim_core.encoders.pace.time", clock)
+    return clock
+
+
+@pytest.mark.parametrize(("count", "words"), [(100, 560), (250, 5)], ids=["tokens", "requests"])
+def test_a_corpus_gets_through_the_free_tiers_limits(service, clock, count, words):
+    taken, refused = [], []
+
+    def free_tier(texts):
+        minute = [text for when, text in taken if clock.now - when < 60] + texts
+        if len(minute) > 100 or sum(map(len, minute)) / 4 > 30_000:
+            refused.append(texts)
+            return 429
+        taken.extend((clock.now, text) for text in texts)
+        return "ok"
+
+    service.usually, texts = free_tier, [f"{number} " + "tale " * words for number in range(count)]
+    assert get_encoder("gemini").encode(texts).shape == (count, 2048)
+    assert [text for _, text in taken] == texts
+    assert len(refused) == 1
+    assert clock.now < 4 * 61
+
+
+def test_a_tier_that_refuses_nothing_is_not_slowed(clock):
+    get_encoder("gemini").encode([f"{number} " + "tale " * 560 for number in range(100)])
+    assert clock.now == 0
+
+
+@pytest.mark.parametrize("act", ["hang", 429], ids=["in a call", "in a wait"])
+def test_cancel_stops_at_once(service, monkeypatch, act):
+    monkeypatch.setattr(gemini, "FIRST_WAIT_SECONDS", 5)
+    service.usually, after = act, []
+
+    def cancel_soon_after_the_first_call(_):
+        after.extend(service.calls)
+        if len(after) > 2:
+            raise Cancelled
+
+    with listening(cancel_soon_after_the_first_call), pytest.raises(Cancelled):
+        get_encoder("gemini").encode(["one"])
+    assert service.calls == [["one"]]
+
+
+def test_the_user_is_told_what_the_free_tier_does_with_text(monkeypatch, caplog):
+    remote.announce.cache_clear()
+    get_encoder("gemini").encode(["one"])
+    get_encoder("gemini").encode(["two"])
+    assert caplog.text.count("Google may train on the text and people may read it") == 1
+    monkeypatch.delenv("GOOGLE_GEMINI_BASE_URL")
+    [google] = destinations(Settings(encoder="gemini"))
+    assert google.outside
+    assert google.notice(1200).startswith("1,200 texts go to Google. On the free tier")
+    assert destinations(Settings()) == []
 
 
 def test_an_interrupted_batch_resumes_without_repeating_finished_calls(service, home):

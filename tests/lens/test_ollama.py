@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import shutil
 import socket
 import subprocess
@@ -12,10 +13,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from narrsim_core.datasets.demo import demo_corpus
-from narrsim_core.encoders import get_encoder
+from narrsim_core.encoders import get_encoder, remote
 from narrsim_core.errors import BackendError
-from narrsim_core.lens import ollama
+from narrsim_core.lens import ollama, ollama_server
 from narrsim_core.lens.extraction import get_extractor
+from narrsim_core.lens.services import destinations
+from narrsim_core.progress import Cancelled, listening
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
 from narrsim_core.tasks.lens.story import inspect_story
@@ -34,16 +37,19 @@ PARAMETER num_thread 1
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.reply({"models": [{"model": "gpt-oss:20b", "digest": self.server.digest}]})
+        self.reply({"models": [{"model": "gpt-oss:20b", "digest": self.server.digest, **self.server.entry}]})
 
     def do_POST(self):
         server, request = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/api/show":
-            return self.reply({"model_info": {"x.context_length": 2048}, "capabilities": ["thinking"]})
+            return self.reply(
+                {"model_info": {"x.context_length": server.context}, "capabilities": ["thinking"]}
+            )
         server.chats.append(request)
         act = server.script.pop(0) if server.script else "ok"
         if act == "hang":
-            return server.released.wait(10)
+            self.connection.settimeout(10)
+            return self.rfile.read(1) or server.hung_up.set()
         actions = ["A thief steals", f"The guards catch him in call {len(server.chats)}"]
         content = {
             "ok": json.dumps(GOOD | {"actions": actions}),
@@ -64,11 +70,11 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def scripted(monkeypatch, tmp_path):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.chats, server.script, server.released, server.digest = [], [], threading.Event(), str(tmp_path)
+    server.chats, server.script, server.hung_up, server.digest = [], [], threading.Event(), str(tmp_path)
+    server.entry, server.context = {}, 2048
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{server.server_port}")
     yield server
-    server.released.set()
     server.shutdown()
     server.server_close()
 
@@ -145,6 +151,86 @@ def test_a_stopped_server_is_a_message(scripted):
         graphs(Story.from_text(TALE))
 
 
+def test_every_call_has_one_context_size_and_forbids_cutting(scripted):
+    scripted.context = 131_072
+    graphs(Story.from_text(TALE), Story.from_text(" ".join([TALE] * 300)))
+    sent = [(chat["options"]["num_ctx"], chat["truncate"], chat["shift"]) for chat in scripted.chats]
+    assert sent == [(16_384, False, False)] * 2
+
+
+def test_a_models_name_may_have_any_case(scripted):
+    graphs(Story.from_text(TALE), name="ollama:GPT-OSS:20B")
+    assert scripted.chats[0]["think"] == "low"
+    scripted.entry = {"model": "Small:latest"}
+    assert graphs(Story.from_text(TALE), name="ollama:small")
+
+
+@pytest.mark.parametrize(
+    ("name", "scheme"), [("HTTP_PROXY", "http"), ("ALL_PROXY", "socks5"), ("ALL_PROXY", "socks")]
+)
+def test_a_proxy_gets_no_local_traffic_and_breaks_nothing(scripted, python, name, scheme):
+    script = "from narrsim_core.lens.ollama import status; print(status())"
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        address = f"{scheme}://127.0.0.1:{proxy.getsockname()[1]}"
+        found = python(script, **{name: address, name.lower(): address}, NO_PROXY="", no_proxy="")
+        assert not select.select([proxy], [], [], 0)[0]
+    assert found == "['gpt-oss:20b']\n"
+
+
+@pytest.mark.parametrize(
+    ("entry", "place"),
+    [
+        ({"model": "big:120b-cloud"}, "ollama.com"),
+        ({"model": "big:Cloud"}, "ollama.com"),
+        ({"model": "mine:latest", "remote_host": "https://models.example:443"}, "models.example"),
+        ({"model": "word-cloud:latest"}, None),
+    ],
+)
+def test_a_cloud_model_is_an_outside_service(scripted, caplog, entry, place):
+    remote.announce.cache_clear()
+    scripted.entry, name = entry, f"ollama:{entry['model']}"
+    [found] = destinations(Settings(extractor=name))
+    assert not scripted.chats
+    assert found.outside == bool(place)
+    assert found.notice(848).startswith(f"848 texts go to {place or 'the Ollama server on this machine'}")
+    graphs(Story.from_text(TALE), name=name)
+    assert (found.notice() in caplog.text) == bool(place)
+
+
+@pytest.mark.parametrize(
+    ("host", "url", "outside"),
+    [
+        ("", "http://127.0.0.1:11434", False),
+        (":80", "http://127.0.0.1:80", False),
+        ("0.0.0.0", "http://0.0.0.0:11434", False),
+        ("LocalHost/", "http://localhost:11434", False),
+        ("[::1]:5", "http://[::1]:5", False),
+        ("gpu.example", "http://gpu.example:11434", True),
+        ("https://me:secret@gpu.example/llm/", "https://me:secret@gpu.example/llm", True),
+    ],
+)
+def test_the_host_is_read_as_ollama_reads_it(monkeypatch, host, url, outside):
+    monkeypatch.setenv("OLLAMA_HOST", host)
+    found = ollama_server.destination("small", installed=[])  # With the list given, nothing is contacted.
+    assert (ollama_server.address(), found.outside) == (url, outside)
+    assert found.place.endswith("at gpu.example" if outside else "on this machine")
+
+
+def test_cancel_hangs_up_on_the_server_and_keeps_the_progress_shown(scripted):
+    scripted.script, steps = ["ok", "hang"], []
+
+    def cancel_in_the_second_call(step):
+        steps.append(step)
+        if len(scripted.chats) == 2:
+            raise Cancelled
+
+    with listening(cancel_in_the_second_call), pytest.raises(Cancelled):
+        graphs(*(Story.from_text(f"{TALE} He serves {n} years.") for n in range(3)))
+    assert scripted.hung_up.wait(5)
+    assert len(scripted.chats) == 2
+    assert (steps[-1].label, steps[-1].done, steps[-1].total) == ("Extracting graphs", 1, 3)
+
+
 @pytest.fixture
 def real(missing, monkeypatch, tmp_path):
     from huggingface_hub import snapshot_download
@@ -184,5 +270,6 @@ def test_extraction_on_a_real_server(real):
     assert all(source in TALE for source in seen.sources)
     assert seen.backends["Extractor"] == "ollama:small"
     assert "local extractor" in seen.warnings[0]
+    assert graphs(Story.from_text(TALE), name="ollama:SMALL")
     with pytest.raises(BackendError, match="ollama pull gpt-oss:20b"):
         graphs(Story.from_text(TALE))
