@@ -142,7 +142,9 @@ def adapt(
 def analyse(
     file: TripleFile = "demo",
     submission: Annotated[Path | None, typer.Option(help="Write a zip in the task's format here.")] = None,
-    track_b: Annotated[Path | None, typer.Option(help="The submission's Track B texts.")] = None,
+    track_b: Annotated[
+        Path | None, typer.Option(help="The organisers' 849 Track B stories, for the zip.")
+    ] = None,
     corpus: Background = "demo",
     encoder: options.EncoderName = DEFAULT_ENCODER,
     extractor: options.Extractor = "local",
@@ -154,16 +156,17 @@ def analyse(
     from narrsim_core.present.exports.tables import to_text
     from narrsim_core.present.wording import lens as lens_tables
     from narrsim_core.store.paths import write_atomic
-    from narrsim_core.tasks import triples
     from narrsim_core.tasks.lens import analysis as lens_analysis
+    from narrsim_core.tasks.lens.submission import submission as enter
 
     rows, texts = load_triple_rows(file), load_texts(track_b) if track_b else None
     space = background(corpus, encoder, extractor, checkpoint)
+    if submission:
+        entry = enter(space, rows, texts)
+        write_atomic(submission, entry.data)
+        options.warn(entry.warnings)
     analysis = lens_analysis.analyse(space, [row for row in rows if row])
     options.warn(analysis.report.warnings)
-    if submission:
-        write_atomic(submission, triples.submission(space, rows, texts))
-        options.warn([] if texts else ["With no --track-b, track_b.npy holds the triples' own stories."])
     if as_json:
         options.print_json(analysis.to_dict())
         return

@@ -110,7 +110,7 @@ class Channels:
     def mismatch(self) -> str | None:
         """A caution if the network learned from another extractor's graphs."""
         trained = self.checkpoint.card.extractor
-        if trained == self.extractor.name:
+        if trained.lower() == self.extractor.name.lower():
             return None
         return (
             f"The checkpoint “{self.checkpoint.name}” learned from graphs of the {trained} extractor, "

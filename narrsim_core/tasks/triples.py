@@ -2,7 +2,6 @@
 
 import io
 import json
-import zipfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -131,16 +130,6 @@ def track_b(vectors: np.ndarray) -> bytes:
     """The task's `track_b.npy`."""
     buffer = io.BytesIO()
     np.save(buffer, vectors, allow_pickle=False)
-    return buffer.getvalue()
-
-
-def submission(space: Space, rows: Sequence[Triple | None], texts: Sequence[Story] | None = None) -> bytes:
-    """LENS's zip for both tracks. Without `texts`, Track B holds the triples' own stories."""
-    stories, index = distinct_stories([row for row in rows if row])
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("track_a.jsonl", track_a(rows, _margins(space.index("lens").method, stories, index)))
-        archive.writestr("track_b.npy", track_b(embed_stories(space, texts or stories)))
     return buffer.getvalue()
 
 

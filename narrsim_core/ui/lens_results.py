@@ -10,12 +10,13 @@ from narrsim_core.present.wording import lens as lens_tables
 from narrsim_core.store.cache import key as digest
 from narrsim_core.stories import Triple
 from narrsim_core.tasks.lens.analysis import Analysis
-from narrsim_core.tasks.triples import CHOSEN_ON_TEST, TripleReport, read_track_b, submission
+from narrsim_core.tasks.lens.submission import submission
+from narrsim_core.tasks.triples import CHOSEN_ON_TEST, TripleReport, read_track_b
 from narrsim_core.ui.display import chart, download, table
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.lens_split import decimals
 from narrsim_core.ui.state import choice
-from narrsim_core.ui.text import literal
+from narrsim_core.ui.text import literal, warnings
 
 
 def show_accuracy(analysis: Analysis) -> None:
@@ -101,11 +102,11 @@ def show_submission(space: Space, rows: Sequence[Triple | None], key: tuple[obje
     """The zip for both tracks of the task."""
     st.caption(
         "A zip of `track_a.jsonl`, LENS's answer to each of these triples, and `track_b.npy`, its vector for "
-        "each line of the Track B file. Without that file, the vectors are for the triples' own stories, in "
-        "order of first appearance."
+        "each line of the organisers' Track B file."
     )
     file = st.file_uploader('Track B file, one {"text": …} a line', ["jsonl", "json", "csv"])
     texts = read_track_b(file.name, file.getvalue()) if file else None
     key = ("lens submission", *key, texts and digest([story.digest for story in texts]))
-    if data := background("Submission", key, lambda: submission(space, rows, texts), private=bool(file)):
-        download("Submission zip", data, "submission.zip", type="primary")
+    if entry := background("Submission", key, lambda: submission(space, rows, texts), private=bool(file)):
+        warnings(entry.warnings)
+        download("Submission zip" if texts else "Track A zip", entry.data, "submission.zip", type="primary")

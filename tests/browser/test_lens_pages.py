@@ -53,8 +53,8 @@ def test_evaluation_runs_on_the_demo_triples(server, tab):
     assert "Node encoder" in section(tab, "Diagnostics")
     assert "action_in_story" in section(tab, "Ablations")
     assert "labelled closer" in section(tab, "Triples")
-    section(tab, "Submission")
-    assert zipfile.ZipFile(saved(tab, "Submission zip")).namelist() == ["track_a.jsonl", "track_b.npy"]
+    assert "Track A only" in section(tab, "Submission")
+    assert zipfile.ZipFile(saved(tab, "Track A zip")).namelist() == ["track_a.jsonl"]
     assert not tab.outside
 
 
