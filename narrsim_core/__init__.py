@@ -1,7 +1,7 @@
 """narrsim: is this the same story, and why?
 
-The public API is `load`, `compare`, `search` and `study`, the error that they raise, and the
-classes that they take. Every other module is internal, and may change.
+The public API is `load`, `compare`, `search` and `study`, the module `data`, the error that they raise,
+and the classes that they take. Every other module is internal, and may change.
 """
 
 import os
@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from narrsim_core import data
     from narrsim_core.api import Corpus, Method, NarrsimError, Story, compare, load, search, study
 
 # NumPy, torch and the encoder take turns on the same cores. Idle threads that spin for long make
@@ -20,12 +21,14 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __version__ = "1.0.0"
-__all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "load", "search", "study"]
+__all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "data", "load", "search", "study"]
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name == "data":
+        return import_module("narrsim_core.data")
     return getattr(import_module("narrsim_core.api"), name)
 
 

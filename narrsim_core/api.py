@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from narrsim_core.datasets.catalog import load_corpus
-from narrsim_core.datasets.columns import Columns
 from narrsim_core.datasets.documents import load_story
+from narrsim_core.datasets.tables import Layout
 from narrsim_core.errors import NarrsimError
 from narrsim_core.index.space import Space
 from narrsim_core.methods import Methods
@@ -20,6 +20,8 @@ from narrsim_core.tasks.study.design import Design
 from narrsim_core.tasks.study.run import Study, run_study
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from narrsim_core.tasks.compare.run import Comparison
     from narrsim_core.tasks.search import Search
 
@@ -27,15 +29,19 @@ __all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "load", "sear
 
 
 def load(
-    source: str | Path = "demo",
+    source: str | Path | DataFrame = "demo",
     *,
     text_column: str | None = None,
     family_column: str | None = None,
     title_column: str | None = None,
     id_column: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    separator: str | None = None,
 ) -> Corpus:
-    """The corpus with this name or at this path. A table's columns are guessed unless named."""
-    return load_corpus(source, Columns(text_column, family_column, title_column, id_column))
+    """The corpus with this name, at this path or in this DataFrame. What is not named is guessed."""
+    layout = Layout(text_column, family_column, title_column, id_column, sheet, header_row, separator)
+    return load_corpus(source, layout)
 
 
 def compare(

@@ -11,6 +11,7 @@ from narrsim_core import __version__
 from narrsim_core.commands import cache, data, lens, serve, stories, study, triples
 from narrsim_core.errors import NarrsimError
 from narrsim_core.progress import Step, listening
+from narrsim_core.store.paths import guarding_inputs
 
 _SECONDS_BETWEEN_LINES = 3
 
@@ -53,14 +54,15 @@ class _ProgressLines:
 
 def main() -> None:
     """Run a command. Bad input exits 2, with a message and no traceback."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows would write a pipe in its ANSI code page.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("Warning: %(message)s"))
     logger = logging.getLogger("narrsim")
     logger.handlers, logger.propagate = [handler], False
     try:
-        with listening(_ProgressLines()):
+        with listening(_ProgressLines()), guarding_inputs():
             app(prog_name="narrsim")
     except NarrsimError as error:
         typer.echo(f"Error: {error}", err=True)

@@ -6,8 +6,8 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -16,13 +16,23 @@ from narrsim_core.errors import InputError
 
 T = TypeVar("T")
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
+Where = str | Iterable[str] | Mapping[str, object]
+"""Conditions on columns: "COLUMN=VALUE", several of those, or a value or a list of values by column."""
+ROLES = ("id", "title", "family", "text")
+
+_UNACCENTED = str.maketrans("łøđħı’", "lodhi'") | dict.fromkeys(range(0x300, 0x370))
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
 
 
 def tidy(text: str) -> str:
     """Text as narrsim keeps it: composed, with plain line ends and no invisible controls."""
     lines = _INVISIBLE.sub("", text).replace("\xa0", " ").splitlines()
     return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines)).strip()
+
+
+def fold(text: str) -> str:
+    """`text` without case, accents or extra spaces, to compare labels by."""
+    return " ".join(unicodedata.normalize("NFKD", text.casefold()).translate(_UNACCENTED).split())
 
 
 def _digest(*parts: object) -> str:
@@ -94,6 +104,10 @@ class Story:
         annotation = self.annotation and self.annotation.digest
         return _digest(self.text, annotation, self.names, self.not_names)
 
+    def cell(self, column: str) -> str:
+        """What this story holds in one of `ROLES` or in a column of `meta`; "" if nothing."""
+        return (getattr(self, column) or "") if column in ROLES else str(self.meta.get(column, ""))
+
     def derive(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, remembered for as long as this story lives and nowhere else."""
         memo = self.__dict__.setdefault("_memo", {})
@@ -107,7 +121,8 @@ class Corpus:
     """Stories in a fixed order, which breaks ties.
 
     `queries` is a released list of query ids, and `predictions` a released top hit for each.
-    `note` tells the reader where the stories come from.
+    `note` tells the reader where the stories come from. `header` maps the columns of the table that they
+    were read from to their names here: one of `ROLES`, or a key of `Story.meta`.
     """
 
     name: str
@@ -115,6 +130,7 @@ class Corpus:
     queries: tuple[str, ...] | None = field(default=None, repr=False)
     predictions: Mapping[str, str] | None = field(default=None, repr=False)
     note: str = ""
+    header: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if not self.stories:
@@ -147,9 +163,10 @@ class Corpus:
 
     @cached_property
     def digest(self) -> str:
-        """A checksum of the stories, their labels and the released lists; not of the name."""
+        """A checksum of the stories, their labels and columns, and the released lists; not of the name."""
         stories = [(story.id, story.title, story.family, story.digest) for story in self.stories]
-        return _digest(stories, self.queries, self.predictions and sorted(self.predictions.items()))
+        cells = [(story.id, sorted(story.meta.items())) for story in self.stories if story.meta]
+        return _digest(stories, self.queries, self.predictions and sorted(self.predictions.items()), *cells)
 
     def place(self, story: Story) -> int | None:
         """The place of `story`, if it is one of these: another corpus may use the same id."""
@@ -161,6 +178,82 @@ class Corpus:
         if story_id not in self.positions:
             raise InputError(f"{self.name} has no story with the id “{story_id}”.")
         return self.stories[self.positions[story_id]]
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The columns other than `ROLES`, in the table's order."""
+        names = [*self.header.values(), *(name for story in self.stories for name in story.meta)]
+        return tuple(name for name in dict.fromkeys(names) if name not in ROLES)
+
+    def column_name(self, asked: str) -> str:
+        """The column that `asked` means, whatever its case and accents, or by its header in the table."""
+        names = {name: name for name in (*ROLES, *self.columns)}
+        names |= {old: name for old, name in self.header.items() if old not in names}
+        if asked in names:
+            return names[asked]
+        for old, name in names.items():
+            if fold(old) == fold(asked):
+                return name
+        choices = ", ".join((*ROLES[:3], *self.columns[:30]))
+        raise InputError(f"{self.name} has no column “{asked}”. Choose one of: {choices}.")
+
+    def column(self, name: str) -> tuple[str, ...]:
+        """Each story's cell in a column; "" where it has none."""
+        name = self.column_name(name)
+        return tuple(story.cell(name) for story in self.stories)
+
+    def matching(self, where: Where) -> list[int]:
+        """The places of the stories that meet `where`, whatever the case and accents.
+
+        Every column must match, in any one of its values. An empty value matches a blank cell.
+        """
+        wanted: dict[str, list[str]] = {}
+        for asked, value in _conditions(where):
+            wanted.setdefault(self.column_name(asked), []).append(value)
+        places = list(range(len(self)))
+        for name, values in wanted.items():
+            cells, folded = self.column(name), set(map(_compared, values))
+            kept = [place for place in places if _compared(cells[place]) in folded]
+            if not kept:
+                usual = Counter(cells[place][:40] or "(blank)" for place in places).most_common(10)
+                among = "" if len(places) == len(self) else " that meets the other conditions"
+                raise InputError(
+                    f"No story of {self.name}{among} has “{'” or “'.join(values)}” as its {name}. "
+                    f"The commonest values are: {', '.join(cell for cell, _ in usual)}."
+                )
+            places = kept
+        return places
+
+    def where(self, where: Where | None) -> Corpus:
+        """The corpus of the `matching` stories."""
+        return self.subset(self.matching(where or ()))
+
+    def subset(self, places: Sequence[int]) -> Corpus:
+        """The stories at these places. Released predictions go, as they were made among all the stories."""
+        if list(places) == list(range(len(self))):
+            return self
+        stories = tuple(self.stories[place] for place in places)
+        ids = {story.id for story in stories}
+        queries = tuple(query for query in self.queries or () if query in ids)
+        return replace(self, stories=stories, queries=queries or None, predictions=None)
+
+
+def _compared(cell: str) -> str:
+    """pandas writes a year as 1890.0 if its column has a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", fold(cell))
+
+
+def _conditions(where: Where) -> Iterable[tuple[str, str]]:
+    if isinstance(where, Mapping):
+        for column, given in where.items():
+            values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+            yield from ((column, "" if value is None else str(value)) for value in values)
+        return
+    for condition in [where] if isinstance(where, str) else where:
+        column, equals, value = condition.partition("=")
+        if not equals:
+            raise InputError(f"Cannot read “{condition}”. Write COLUMN=VALUE, such as region=Brittany.")
+        yield column, value
 
 
 @dataclass(frozen=True)

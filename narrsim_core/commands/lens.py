@@ -8,6 +8,8 @@ import typer
 
 from narrsim_core.commands import options
 from narrsim_core.commands.triples import Background, TripleFile, background
+from narrsim_core.datasets.imports import GUESS
+from narrsim_core.datasets.tables import Layout
 from narrsim_core.errors import InputError
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 
@@ -28,13 +30,13 @@ Changes = Annotated[
 
 
 @app.command()
+@options.reads_table
 def extract(
     source: Annotated[str, typer.Argument(help="A corpus, by path or name; or one story's file.")],
-    output: Annotated[
-        Path | None, typer.Option(help="Write the graphs here, one JSON object a line.")
-    ] = None,
+    output: Annotated[Path | None, options.output("Write the graphs here, one JSON object a line.")] = None,
     extractor: options.Extractor = "local",
     node_encoder: NodeEncoder = DEFAULT_ENCODER,
+    layout: Layout = GUESS,
     as_json: options.Json = False,
 ) -> None:
     """Extract each story's graph. A corpus's graphs are cached, so an interrupted run resumes."""
@@ -49,7 +51,7 @@ def extract(
 
     reader = get_extractor(extractor, get_encoder(node_encoder))
     is_story = Path(source).suffix.lower() in (".txt", ".md", ".docx", ".pdf")
-    stories = [load_story(Path(source))] if is_story else load_corpus(source).stories
+    stories = [load_story(Path(source))] if is_story else load_corpus(source, layout).stories
     options.warn(check_story(stories[0]) if is_story else [])
     graphs = reader.graphs(stories)
     records = [
@@ -68,6 +70,7 @@ def extract(
 
 
 @app.command()
+@options.reads_table
 def train(
     files: TripleFiles,
     output: Output,
@@ -77,6 +80,7 @@ def train(
     changes: Changes = None,
     extractor: options.Extractor = "local",
     node_encoder: NodeEncoder = DEFAULT_ENCODER,
+    layout: Layout = GUESS,
     as_json: options.Json = False,
 ) -> None:
     """Train a new checkpoint, on a GPU when there is one."""
@@ -84,10 +88,11 @@ def train(
     from narrsim_core.training.lens import workflows
 
     recipe = recipes.preset(preset).changed(epochs=epochs, seed=seed).changed(**_parse(changes))
-    _show(workflows.train_checkpoint(_load(files), recipe, output, extractor, node_encoder), as_json)
+    _show(workflows.train_checkpoint(_load(files, layout), recipe, output, extractor, node_encoder), as_json)
 
 
 @app.command()
+@options.reads_table
 def tune(
     files: TripleFiles,
     output: Output,
@@ -101,6 +106,7 @@ def tune(
     changes: Changes = None,
     extractor: options.Extractor = "local",
     node_encoder: NodeEncoder = DEFAULT_ENCODER,
+    layout: Layout = GUESS,
     as_json: options.Json = False,
 ) -> None:
     """Search a grid of settings, and keep the checkpoint with the lowest held-out loss."""
@@ -109,10 +115,14 @@ def tune(
 
     recipe = recipes.preset(preset).changed(epochs=epochs, seed=seed).changed(**_parse(changes))
     values = _parse(grid, "[{}]") or recipes.GRID
-    _show(workflows.tune_checkpoint(_load(files), recipe, output, extractor, node_encoder, values), as_json)
+    _show(
+        workflows.tune_checkpoint(_load(files, layout), recipe, output, extractor, node_encoder, values),
+        as_json,
+    )
 
 
 @app.command()
+@options.reads_table
 def adapt(
     target: Annotated[str, typer.Argument(help="The triples to adapt to. Their labels are never read.")],
     output: Output,
@@ -123,6 +133,7 @@ def adapt(
     extractor: options.Extractor = "local",
     checkpoint: options.Checkpoint = "default",
     node_encoder: Annotated[str | None, typer.Option(help="Refused unless it is the checkpoint's.")] = None,
+    layout: Layout = GUESS,
     as_json: options.Json = False,
 ) -> None:
     """Adapt a checkpoint to unlabelled triples, and save the result as a new one."""
@@ -131,17 +142,20 @@ def adapt(
 
     settings = Settings(extractor=extractor, checkpoint=checkpoint)
     adaptation = Adaptation().changed(seed=seed).changed(**_parse(changes))
-    labelled = _load(source) if source else None
+    labelled = _load(source, layout) if source else None
     _show(
-        adapt_checkpoint(method, _load([target]), labelled, settings, adaptation, output, node_encoder),
+        adapt_checkpoint(
+            method, _load([target], layout), labelled, settings, adaptation, output, node_encoder
+        ),
         as_json,
     )
 
 
 @app.command()
+@options.reads_table
 def analyse(
     file: TripleFile = "demo",
-    submission: Annotated[Path | None, typer.Option(help="Write a zip in the task's format here.")] = None,
+    submission: Annotated[Path | None, options.output("Write a zip in the task's format here.")] = None,
     track_b: Annotated[
         Path | None, typer.Option(help="The organisers' 849 Track B stories, for the zip.")
     ] = None,
@@ -149,6 +163,7 @@ def analyse(
     encoder: options.EncoderName = DEFAULT_ENCODER,
     extractor: options.Extractor = "local",
     checkpoint: options.Checkpoint = "default",
+    layout: Layout = GUESS,
     as_json: options.Json = False,
 ) -> None:
     """Accuracy by channel, the published diagnostics, and the ablation of each edge type."""
@@ -159,7 +174,7 @@ def analyse(
     from narrsim_core.tasks.lens import analysis as lens_analysis
     from narrsim_core.tasks.lens.submission import submission as enter
 
-    rows, texts = load_triple_rows(file), load_texts(track_b) if track_b else None
+    rows, texts = load_triple_rows(file, layout), load_texts(track_b) if track_b else None
     space = background(corpus, encoder, extractor, checkpoint)
     if submission:
         entry = enter(space, rows, texts)
@@ -182,7 +197,12 @@ def analyse(
 
 
 @app.command()
-def centre(source: Annotated[str, typer.Argument(help="A corpus, by path or name.")], output: Path) -> None:
+@options.reads_table
+def centre(
+    source: Annotated[str, typer.Argument(help="A corpus, by path or name.")],
+    output: Path,
+    layout: Layout = GUESS,
+) -> None:
     """Measure a corpus's average story, as was done for the centre that narrsim ships."""
     from narrsim_core.datasets.catalog import load_corpus
     from narrsim_core.encoders import get_encoder
@@ -190,15 +210,15 @@ def centre(source: Annotated[str, typer.Argument(help="A corpus, by path or name
     from narrsim_core.store.paths import write_atomic
     from narrsim_core.tasks.triples import track_b
 
-    write_atomic(output, track_b(measure_centre(get_encoder(), load_corpus(source).stories)))
+    write_atomic(output, track_b(measure_centre(get_encoder(), load_corpus(source, layout).stories)))
 
 
-def _load(files: list[str]) -> "TripleSet":
+def _load(files: list[str], layout: Layout) -> "TripleSet":
     from narrsim_core.datasets.catalog import load_triples
     from narrsim_core.training.lens.workflows import TripleSet
 
     name = " + ".join(Path(file).name for file in files)
-    return TripleSet(name, [triple for file in files for triple in load_triples(file)])
+    return TripleSet(name, [triple for file in files for triple in load_triples(file, layout)])
 
 
 def _parse(pairs: list[str] | None, form: str = "{}") -> dict[str, Any]:

@@ -1,11 +1,17 @@
 """Options and output that several commands share."""
 
+import inspect
 import json
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from narrsim_core.datasets.tables import Layout
+from narrsim_core.store.paths import note_output
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Methods = Annotated[str | None, typer.Option(help="Methods with commas between, each METHOD or METHOD:MASK.")]
@@ -16,10 +22,51 @@ EncoderName = Annotated[
 ]
 Extractor = Annotated[str, typer.Option(help="LENS's extractor: local, ollama or ollama:MODEL.")]
 Checkpoint = Annotated[str, typer.Option(help="LENS's checkpoint: default, a trained one's name, or a path.")]
-Column = Annotated[
-    str | None, typer.Option(help="A table's column, if the guess is wrong.", rich_help_panel="Columns")
+Where = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMN=VALUE", help="Only these stories, whatever the case and accents. Repeatable."
+    ),
 ]
-Sheet = Annotated[str | None, typer.Option(help="A workbook's sheet.", rich_help_panel="Columns")]
+_TABLE = {
+    **{
+        f"{role}_column": (str, f'The header of the {role} column, if the guess is wrong; "" for none.')
+        for role in ("text", "family", "title", "id")
+    },
+    "sheet": (str, "A workbook's sheet."),
+    "header_row": (int, "The header's row, as a spreadsheet numbers it; 0 for none."),
+    "separator": (str, "The character between a CSV file's cells, or the word tab."),
+}
+
+
+def reads_table(command: Callable[..., None]) -> Callable[..., None]:
+    """Put an option for each field of `Layout` in place of the command's parameter `layout`."""
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        layout = Layout.from_keywords(**{name: given.pop(name) for name in _TABLE})
+        command(layout=layout, **given)
+
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    own = inspect.signature(command).parameters
+    parameters = [parameter.replace(kind=keyword) for name, parameter in own.items() if name != "layout"]
+    for name, (kind, about) in _TABLE.items():
+        option = Annotated[kind | None, typer.Option(help=about, rich_help_panel="Reading a table")]  # type: ignore[valid-type]
+        parameters.append(inspect.Parameter(name, keyword, default=None, annotation=option))
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def output(about: str) -> Any:
+    """The option for a file to write. If it is also an input, that is refused before any work is done."""
+
+    def declare(path: Path | None) -> Path | None:
+        if path:
+            note_output(path)
+        return path
+
+    return typer.Option(help=about, callback=declare)
 
 
 def print_json(result: Mapping[str, Any]) -> None:

@@ -8,28 +8,26 @@ import typer
 
 from narrsim_core.commands import options
 from narrsim_core.datasets.catalog import load_corpus
-from narrsim_core.datasets.columns import Columns
 from narrsim_core.datasets.documents import load_story
+from narrsim_core.datasets.imports import GUESS
+from narrsim_core.datasets.tables import Layout
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 
 StoryFile = Annotated[Path, typer.Argument(help="A txt, md, docx or PDF file.")]
 
 
+@options.reads_table
 def compare(
     a: StoryFile,
     b: StoryFile,
     corpus: options.CorpusName = "demo",
     methods: options.Methods = None,
-    report: Annotated[Path | None, typer.Option(help="Write the whole comparison to this HTML file.")] = None,
+    report: Annotated[Path | None, options.output("Write the whole comparison to this HTML file.")] = None,
     acts: options.Acts = 3,
     encoder: options.EncoderName = DEFAULT_ENCODER,
     extractor: options.Extractor = "local",
     checkpoint: options.Checkpoint = "default",
-    text_column: options.Column = None,
-    family_column: options.Column = None,
-    title_column: options.Column = None,
-    id_column: options.Column = None,
-    sheet: options.Sheet = None,
+    layout: Layout = GUESS,
     as_json: options.Json = False,
 ) -> None:
     """Are these two the same story? The corpus gives the scores their scale."""
@@ -41,8 +39,7 @@ def compare(
 
     chosen = [*default_methods(), "lens"] if methods is None else methods
     settings, first, second = Settings(acts, encoder, extractor, checkpoint), load_story(a), load_story(b)
-    columns = Columns(text_column, family_column, title_column, id_column)
-    space = Space(load_corpus(corpus, columns, sheet=sheet), settings)
+    space = Space(load_corpus(corpus, layout), settings)
     found, split = compare_stories(space, first, second, chosen), None
     if any("lens" in method.needs for method in found.methods.values()):
         from narrsim_core.lens.split import split_pair
@@ -70,6 +67,7 @@ def compare(
     typer.echo("\n\n".join(filter(None, [*parts, options.ran(found.backends)])))
 
 
+@options.reads_table
 def search(
     story: StoryFile,
     corpus: options.CorpusName = "demo",
@@ -79,11 +77,7 @@ def search(
     encoder: options.EncoderName = DEFAULT_ENCODER,
     extractor: options.Extractor = "local",
     checkpoint: options.Checkpoint = "default",
-    text_column: options.Column = None,
-    family_column: options.Column = None,
-    title_column: options.Column = None,
-    id_column: options.Column = None,
-    sheet: options.Sheet = None,
+    layout: Layout = GUESS,
     as_json: options.Json = False,
 ) -> None:
     """Find the stories of a corpus that are nearest to this one."""
@@ -91,8 +85,7 @@ def search(
     from narrsim_core.tasks.search import search_corpus, search_finding
 
     settings, query = Settings(acts, encoder, extractor, checkpoint), load_story(story)
-    columns = Columns(text_column, family_column, title_column, id_column)
-    found = search_corpus(Space(load_corpus(corpus, columns, sheet=sheet), settings), query, method, top)
+    found = search_corpus(Space(load_corpus(corpus, layout), settings), query, method, top)
     options.warn(found.warnings)
     if as_json:
         options.print_json(found.to_dict())

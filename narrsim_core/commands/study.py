@@ -7,11 +7,13 @@ import typer
 
 from narrsim_core.commands import options
 from narrsim_core.datasets.catalog import load_corpus
-from narrsim_core.datasets.columns import Columns
+from narrsim_core.datasets.imports import GUESS
+from narrsim_core.datasets.tables import Layout
 from narrsim_core.settings import DEFAULT_ENCODER, SEED, Settings
 from narrsim_core.stats.resampling import BOOTSTRAP, RANDOMIZATIONS
 
 
+@options.reads_table
 def study(
     corpus: Annotated[str, typer.Argument(help="A path, or a dataset's name.")] = "demo",
     methods: options.Methods = None,
@@ -28,11 +30,7 @@ def study(
     encoder: options.EncoderName = DEFAULT_ENCODER,
     extractor: options.Extractor = "local",
     checkpoint: options.Checkpoint = "default",
-    text_column: options.Column = None,
-    family_column: options.Column = None,
-    title_column: options.Column = None,
-    id_column: options.Column = None,
-    sheet: options.Sheet = None,
+    layout: Layout = GUESS,
     as_json: options.Json = False,
 ) -> None:
     """How often does each method rank a story's relative first? By default, the pilot's table."""
@@ -47,11 +45,9 @@ def study(
         Design(split, seed, bootstrap, randomizations),
         Settings(acts, encoder, extractor, checkpoint),
     )
-    columns = Columns(text_column, family_column, title_column, id_column)
-    found = run_study(Space(load_corpus(corpus, columns, sheet=sheet), settings), methods, design)
+    found = run_study(Space(load_corpus(corpus, layout), settings), methods, design)
     options.warn(found.warnings)
-    named = {f"--{role}-column": name for role, name in vars(columns).items()} | {"--sheet": sheet}
-    source = [corpus, *(f"{flag}={value}" for flag, value in named.items() if value is not None)]
+    source = [corpus, *layout.flags()]
     if output_dir:
         exports.write_files(found, source, output_dir)
     if as_json:

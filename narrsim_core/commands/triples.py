@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from narrsim_core.commands import options
+from narrsim_core.datasets.imports import GUESS
+from narrsim_core.datasets.tables import Layout
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 
 if TYPE_CHECKING:
@@ -18,14 +20,16 @@ Background = Annotated[
 ]
 
 
+@options.reads_table
 def triples(
     file: TripleFile,
     methods: options.Methods = None,
-    output: Annotated[Path | None, typer.Option(help="Write the first method's answers here.")] = None,
+    output: Annotated[Path | None, options.output("Write the first method's answers here.")] = None,
     corpus: Background = "demo",
     encoder: options.EncoderName = DEFAULT_ENCODER,
     extractor: options.Extractor = "local",
     checkpoint: options.Checkpoint = "default",
+    layout: Layout = GUESS,
     as_json: options.Json = False,
 ) -> None:
     """Decide which of two stories is closer to each anchor, and score the answers."""
@@ -36,7 +40,7 @@ def triples(
     from narrsim_core.tasks.lens.analysis import report_dict
     from narrsim_core.tasks.triples import DEFAULT_METHODS, judge_triples, track_a
 
-    rows = load_triple_rows(file)
+    rows = load_triple_rows(file, layout)
     space = background(corpus, encoder, extractor, checkpoint)
     report = judge_triples(
         space, [row for row in rows if row], DEFAULT_METHODS if methods is None else methods
@@ -51,11 +55,12 @@ def triples(
     typer.echo("\n\n".join(filter(None, [*tables, options.ran(report.backends)])))
 
 
+@options.reads_table
 def embed(
     file: Annotated[Path, typer.Argument(help='One {"text": …} a line, or a table.')],
-    output: Annotated[Path, typer.Option(help="The .npy file to write, a row for each story.")],
+    output: Annotated[Path, options.output("The .npy file to write, a row for each story.")],
     method: Annotated[str, typer.Option(help="A method that gives each story a vector.")] = "lens",
-    text_column: options.Column = None,
+    layout: Layout = GUESS,
     corpus: Background = "demo",
     encoder: options.EncoderName = DEFAULT_ENCODER,
     extractor: options.Extractor = "local",
@@ -67,7 +72,7 @@ def embed(
     from narrsim_core.store.paths import write_atomic
     from narrsim_core.tasks.triples import embed_stories, track_b
 
-    stories, space = load_texts(file, text_column), background(corpus, encoder, extractor, checkpoint)
+    stories, space = load_texts(file, layout), background(corpus, encoder, extractor, checkpoint)
     vectors, backends = embed_stories(space, stories, method), space.index(method).method.backends()
     write_atomic(output, track_b(vectors))
     if as_json:

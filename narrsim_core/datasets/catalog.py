@@ -1,22 +1,27 @@
 """Datasets by name or by path. `open_…` take only names, so that pages can pass on what a visitor chose."""
 
 import hashlib
+import logging
 import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from narrsim_core.datasets import demo, fetch, imports, remakes, triples
-from narrsim_core.datasets.columns import Columns
 from narrsim_core.datasets.files import read_file, stem
+from narrsim_core.datasets.imports import GUESS
 from narrsim_core.datasets.public import PUBLIC, downloads_folder, locate
 from narrsim_core.datasets.report import Imported
+from narrsim_core.datasets.tables import Layout
 from narrsim_core.errors import InputError
 from narrsim_core.store import library
 from narrsim_core.stories import Corpus, Story, Triple, tidy
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _BUILT_IN = ("demo", *PUBLIC, *fetch.DOWNLOADS)
 
@@ -104,39 +109,57 @@ def open_triples(name: str) -> tuple[Triple, ...]:
     return tuple(triple for triple in _open_rows(name) if triple)
 
 
-def load_corpus(source: str | Path, columns: Columns | None = None, *, sheet: str | None = None) -> Corpus:
-    """The corpus with this name, or at this path. What was skipped, merged or flagged is logged."""
-    if (path := _path(source, corpus_names())) is None:
+def read(source: "str | Path | DataFrame", layout: Layout = GUESS, like: Corpus | None = None) -> Imported:
+    """What a file, a folder or a DataFrame holds. `like` is the corpus that it will join, if any."""
+    if isinstance(source, str | os.PathLike):
+        return imports.import_path(Path(os.path.expanduser(source)), layout, like)  # noqa: PTH111 (see _path)
+    from pandas import DataFrame
+
+    if not isinstance(source, DataFrame):
+        raise InputError(
+            f"Cannot read stories from a {type(source).__name__}. Give a path or a pandas DataFrame."
+        )
+    return imports.import_frame(source, layout, like)
+
+
+def load_corpus(source: "str | Path | DataFrame", layout: Layout = GUESS) -> Corpus:
+    """The corpus with this name, at this path or in this frame. The import's problems are logged."""
+    if isinstance(source, str | Path) and _path(source, corpus_names()) is None:
         return open_corpus(str(source))
-    imported = imports.import_path(path, columns, sheet)
+    imported = read(source, layout)
     corpus = _corpus(imported)
     imported.report.log()
     return corpus
 
 
-def load_triples(source: str | Path) -> tuple[Triple, ...]:
+def load_triples(source: str | Path, layout: Layout = GUESS) -> tuple[Triple, ...]:
     """The triples with this name, or at this path, in input order. Skipped rows are logged."""
-    return tuple(triple for triple in load_triple_rows(source) if triple)
+    return tuple(triple for triple in load_triple_rows(source, layout) if triple)
 
 
-def load_triple_rows(source: str | Path) -> tuple[Triple | None, ...]:
+def load_triple_rows(source: str | Path, layout: Layout = GUESS) -> tuple[Triple | None, ...]:
     """As `load_triples`, with None for each skipped row, so that a submission can line up."""
     path = _path(source, triple_set_names())
-    return _open_rows(str(source)) if path is None else _rows(path)
+    return _open_rows(str(source)) if path is None else _rows(path, layout)
 
 
-def load_texts(path: str | Path, text_column: str | None = None) -> tuple[Story, ...]:
+def load_texts(path: str | Path, layout: Layout = GUESS) -> tuple[Story, ...]:
     """One story for each row of a file such as Track B's, in order, repeated and empty ones too."""
-    table = imports.read_table(tidy(Path(path).name), read_file(Path(path)), Columns(text_column))
-    stories, report = triples.texts_from_table(table, text_column)
+    table = imports.read_table(tidy(Path(path).name), read_file(Path(path)), layout)
+    stories, report = triples.texts_from_table(table, layout.text)
     report.log()
     return stories
 
 
+def own_name(imported: Imported) -> str:
+    """The dataset's name that the imported file's name gives."""
+    wanted = imported.corpus.name if imported.corpus else stem(imported.report.source)
+    return re.sub(r"\W+", "-", wanted)[: library.NAME_LENGTH - 5].strip("-") or "stories"
+
+
 def suggest_name(imported: Imported) -> str:
     """A name under which `imported` can be saved now."""
-    wanted = imported.corpus.name if imported.corpus else stem(imported.report.source)
-    base = re.sub(r"\W+", "-", wanted)[: library.NAME_LENGTH - 5].strip("-") or "stories"
+    base = own_name(imported)
     taken = {dataset.name.casefold() for dataset in datasets()} | set(_BUILT_IN) - {imported.kind}
     name, number = base, 1
     while name.casefold() in taken or not library.is_name(name):
@@ -150,11 +173,24 @@ def save(imported: Imported, name: str | None = None, *, replace: bool = False) 
 
     A public dataset's name is only for a copy of that dataset, while this machine has no other.
     """
-    name = suggest_name(imported) if name is None else tidy(name)
-    if name.casefold() in _BUILT_IN and (name != imported.kind or locate(PUBLIC[name].corpus)):
-        raise InputError(f"“{name}” is the name of a built-in dataset. Choose another name.")
+    if name is None:
+        name = own_name(imported) if replace else suggest_name(imported)
+    name = tidy(name)
+    if name != imported.kind or name not in PUBLIC or locate(PUBLIC[name].corpus):
+        check_not_built_in(name)
     library.save(name, imported.corpus, imported.triple_rows, replace=replace)
     return name
+
+
+def check_not_built_in(name: str) -> None:
+    """Refuse a name that would hide a built-in dataset."""
+    if name.casefold() in _BUILT_IN:
+        raise InputError(f"“{name}” is the name of a built-in dataset. Choose another name (--name).")
+
+
+def is_editable(name: str) -> bool:
+    """Whether this is one of the user's own corpora. The others can be copied, and the copy edited."""
+    return any(own.name == name and own.stories for own in library.saved())
 
 
 def remove(name: str) -> None:
@@ -173,6 +209,12 @@ def remove(name: str) -> None:
 def _path(source: str | Path, names: list[str]) -> Path | None:
     """The path that `source` means, or None for a name. As a string, a dataset's name wins."""
     if isinstance(source, str) and (source in names or not source):
+        if os.path.lexists(source):
+            kind = "folder" if os.path.isdir(source) else "file"  # noqa: PTH112 (Path.is_dir raises when access is denied)
+            logging.getLogger("narrsim").warning(
+                "The dataset “%s” was read, not the %s of that name. Write ./%s for the %s.",
+                *(source, kind) * 2,
+            )
         return None
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises on "~nobody")
     name_like = library.is_name(str(source)) and not path.suffix
@@ -190,8 +232,8 @@ def _open_rows(name: str) -> tuple[Triple | None, ...]:
     raise _unknown(name, "triple set", triple_set_names())
 
 
-def _rows(path: Path) -> tuple[Triple | None, ...]:
-    imported = imports.import_triples(path)
+def _rows(path: Path, layout: Layout = GUESS) -> tuple[Triple | None, ...]:
+    imported = imports.import_triples(path, layout)
     if imported.kind == "triples":
         imported.report.log()
     return imported.triple_rows

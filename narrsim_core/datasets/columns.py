@@ -1,13 +1,11 @@
 """Which of a table's columns hold the text, the family, the title and the id."""
 
 import re
-from dataclasses import astuple, dataclass
+from typing import Literal
 
 from narrsim_core.datasets.report import Entry
-from narrsim_core.datasets.tables import Table, one_line, squash
+from narrsim_core.datasets.tables import NO_COLUMN, Layout, Table, one_line, squash
 from narrsim_core.errors import InputError
-
-NO_COLUMN = ""
 
 _OF = "(?:story|plot|tale|film|movie|book|work|doc|document|script|remake|full)?"
 _USUAL = {
@@ -20,36 +18,46 @@ _USUAL = {
     "id": re.compile(_OF + "(?:id|uid|identifier)"),
 }
 _PROSE_CHARACTERS = 40
+_TITLE_CHARACTERS = 120
 _FAR_LONGER = 3
 
 
-@dataclass(frozen=True)
-class Columns:
-    """Header names, in any case. None means "guess", and `NO_COLUMN` that there is no such column."""
-
-    text: str | None = None
-    family: str | None = None
-    title: str | None = None
-    id: str | None = None
-
-    def knows(self, header: str) -> bool:
-        """Whether `header` is one of these names, or a usual one."""
-        name = squash(header)
-        chosen = any(one_line(header).casefold() == one_line(own).casefold() for own in astuple(self) if own)
-        return chosen or any(usual.fullmatch(name) for usual in _USUAL.values())
+def known(layout: Layout, header: str) -> Literal["chosen", "text", "other"] | None:
+    """Whether `header` is named in `layout`, is usual for stories, or is usual for another column."""
+    names = (one_line(name).casefold() for role in _USUAL if (name := getattr(layout, role)))
+    if one_line(header).casefold() in names:
+        return "chosen"
+    name = squash(header)
+    role = next((role for role, usual in _USUAL.items() if usual.fullmatch(name)), None)
+    return None if role is None else "text" if role == "text" else "other"
 
 
-def resolve(table: Table, columns: Columns, doubts: list[str] | None = None) -> tuple[Columns, list[Entry]]:
-    """`columns` with no None left, and notes. What the user must settle is an error, or joins `doubts`."""
-    chosen = {role: _find(table, name) for role in _USUAL if (name := getattr(columns, role)) is not None}
+def resolve(table: Table, layout: Layout, doubts: list[str] | None = None) -> tuple[Layout, list[Entry]]:
+    """`layout` with each column named, and notes. What the user must settle is raised, or joins `doubts`."""
+    chosen = {role: _find(table, name) for role in _USUAL if (name := getattr(layout, role)) is not None}
+    sample = table.rows[:: max(1, len(table.rows) // 200)]
+    length = dict.fromkeys(table.header, 0.0)
+    for row in sample:
+        for column, cell in row.cells.items():
+            length[column] += len(cell) / len(sample)
     notes, unsettled = [], []
     for role in (role for role in _USUAL if role not in chosen):
-        free = [column for column in table.header if column not in chosen.values()]
+        free = {column: length[column] for column in table.header if column not in chosen.values()}
         named = [column for column in free if _USUAL[role].fullmatch(squash(column))]
-        found = _prose(table, named, free) if role == "text" else named
-        exact = [column for column in found if squash(column) == role]
-        best = exact or found
+        if role == "title" and not named:
+            named = [c for c in free if squash(c) in ("story", "tale") and 0 < free[c] < _TITLE_CHARACTERS]
+        found = _prose(named, free) if role == "text" else named
+        best = (
+            [column for column in found if column == role] or [c for c in found if squash(c) == role] or found
+        )
         chosen[role] = best[0] if best else NO_COLUMN
+        if role == "text" and len(best) == 1:
+            rivals = _rivals(best[0], free)
+            found = list(dict.fromkeys([*found, *rivals]))
+            titled = any(_USUAL["title"].fullmatch(squash(column)) for column in table.header)
+            if free[best[0]] < _TITLE_CHARACTERS and not titled:  # It may hold the titles.
+                best = [*(column for column in rivals if free[column] > 1.5 * free[best[0]]), best[0]]
+                chosen[role] = best[0]
         if len(best) > 1 and role in ("text", "family"):
             unsettled.append(f"the {role} could be in {_listed(best, ' or ')}. {_choose(role)}")
         elif len(found) > 1 or (best and not named):
@@ -62,19 +70,30 @@ def resolve(table: Table, columns: Columns, doubts: list[str] | None = None) -> 
         if doubts is None:
             raise InputError(f"{table.source}: {doubt}")
         doubts.append(f"{table.source}: {doubt}")
-    return Columns(**chosen), notes
+    return Layout(chosen["text"], chosen["family"], chosen["title"], chosen["id"]), notes
 
 
-def _prose(table: Table, named: list[str], free: list[str]) -> list[str]:
+def _prose(named: list[str], length: dict[str, float]) -> list[str]:
     """The longest of the `named` columns, as "story" often heads titles; or any column of prose."""
-    sample = table.rows[:: max(1, len(table.rows) // 200)]
-    length = {column: sum(len(row[column]) for row in sample) / max(1, len(sample)) for column in free}
-    pool = named or [column for column in free if length[column] >= _PROSE_CHARACTERS]
+    pool = named or [column for column in length if length[column] >= _PROSE_CHARACTERS]
     longest = max((length[column] for column in pool), default=0)
     return [
         column
         for column in pool
         if length[column] * _FAR_LONGER >= longest or (squash(column) == "text" and length[column])
+    ]
+
+
+def _rivals(text: str, length: dict[str, float]) -> list[str]:
+    """The columns that may hold the stories instead, or more of them: longer prose, and sibling parts."""
+    whole = re.sub(r"(?<=\S)(?:\.[^.]+|\W*\d+\)?)$", "", text)
+    part = re.compile(re.escape(whole) + r"(?:\.[^.]+|\W*\d+\)?|\W+cont\w*\W*)", re.IGNORECASE)
+    return [
+        column
+        for column, own in length.items()
+        if column != text
+        and not _USUAL["title"].fullmatch(squash(column))
+        and (own > max(_PROSE_CHARACTERS, length[text]) or (own and part.fullmatch(column)))
     ]
 
 

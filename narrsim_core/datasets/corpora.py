@@ -1,22 +1,40 @@
 """Stories into a corpus, from a table's rows or a folder's files, with a record of each."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import astuple, replace
+from dataclasses import replace
 from os.path import commonprefix
+from statistics import median
 from textwrap import shorten
 from typing import Any
-from unicodedata import normalize
 
 from narrsim_core import limits, progress
 from narrsim_core.datasets import documents
-from narrsim_core.datasets.columns import Columns, resolve
+from narrsim_core.datasets.columns import resolve
 from narrsim_core.datasets.files import TooLargeError, Tree, stem, suffix
 from narrsim_core.datasets.report import Action, Entry, Imported, Report, place
-from narrsim_core.datasets.tables import Table, one_line
+from narrsim_core.datasets.tables import NAME_THE_ROW, NO_COLUMN, Layout, Table, one_line, unique
 from narrsim_core.errors import InputError
-from narrsim_core.stories import Corpus, Story, tidy
+from narrsim_core.store import corrections
+from narrsim_core.stories import ROLES, Corpus, Story, fold, tidy
 
 _ABOUT = ("readme", "license", "licence")
+_NO_LABEL = re.compile(r"[-–—−?._*/\\ ]+|#?n ?[/.] ?a\.?|\(?(?:blank|none)\)", re.IGNORECASE)
+_MAYBE_NO_LABEL = re.compile(
+    r"na|nan|nil|null|none|unknown|unclassified|unassigned|unlabell?ed|tbd|tbc|todo|other|misc\.?|-1",
+    re.IGNORECASE,
+)
+
+
+def label(cell: str) -> str:
+    """A cell as a family's label: "" for a mark that means none, such as "N/A", "-" or "?"."""
+    return "" if _NO_LABEL.fullmatch(cell := one_line(cell)) else cell
+
+
+def spelling(name: str) -> str:
+    """The same for labels that differ only in spacing, case, accents or a final stop."""
+    return fold(name).replace(" ", "").rstrip(".")
 
 
 def opening(text: str) -> str:
@@ -59,18 +77,18 @@ class Collector:
         if len(self._stories) > limits.CORPUS_STORIES:
             raise InputError(f"{self.source} is too large: the limit is {limits.CORPUS_STORIES:,} stories.")
         self.note(where, "read", title)
-        twin = self._texts.setdefault(hash(_wording(text)), story_id)
+        twin = self._texts.setdefault(hash(wording(text)), story_id)
         if twin != story_id:
             detail = f"“{story_id}” has the same text as “{twin}” ({self._stories[twin][0]})"
             self.note(where, "flagged", f"{detail}; identical texts inflate P@1")
-        spelling = self._families.setdefault(normalize("NFKC", family).casefold().rstrip("."), family)
-        if spelling != family:
-            self.note(where, "flagged", f"the families “{family}” and “{spelling}” are spelt almost alike")
+        first = self._families.setdefault(spelling(family), family)
+        if first != family:
+            self.note(where, "flagged", f"the families “{family}” and “{first}” are spelt almost alike")
 
     def _merge(self, where: str, story: Story) -> None:
         first_at, first = self._stories[story.id]
         start = f"{place(self.source, where)}: the id “{story.id}” is also on {first_at}"
-        if _wording(first.text) != _wording(story.text):
+        if wording(first.text) != wording(story.text):
             raise InputError(f"{start}, with a different text. Give each story an id of its own.")
         self.note(where, "merged", f"same id “{story.id}” and text as {first_at}")
         if first.family is None and story.family:
@@ -91,18 +109,28 @@ class Collector:
         return Report(self.source, tuple(self._entries))
 
 
-def _wording(text: str) -> str:
+def wording(text: str) -> str:
+    """The same for texts that differ only in spacing or the style of their quotes."""
     return one_line(text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"'))
 
 
-def from_table(table: Table, columns: Columns) -> Imported:
+def from_table(table: Table, layout: Layout, like: Corpus | None = None) -> Imported:
     """One story a row. The other columns go to `meta`. Without ids, the stories are numbered from 1."""
-    chosen, notes = resolve(table, columns)
-    collector = Collector(table.source, (*notes, *table.notes))
-    if not chosen.family and columns.family is None:
+    layout = as_before(table, layout, like)
+    chosen, notes = resolve(table, layout)
+    collector = Collector(table.source, (*notes, *table.notes, *_doubtful(table, chosen)))
+    if not chosen.family and layout.family is None:
         collector.note("", "flagged", "found no family column: a study needs one, searching does not")
+    roles = {getattr(chosen, role): role for role in ROLES}
+    others = [column for column in table.header if column not in (*roles, corrections.COLUMN)]
+    kept = dict(zip(others, unique([*ROLES, *others])[len(ROLES) :], strict=True))
     given = {one_line(row[chosen.id]) for row in table.rows}
-    number, taken = 0, astuple(chosen)
+    labelled = any(row[chosen.family] for row in table.rows)
+    if chosen.family and not labelled:
+        collector.note(
+            "", "flagged", f"“{chosen.family}” is empty: a study needs families, searching does not"
+        )
+    number, numbered = 0, set()
     for row in table.rows:
         text, story_id = row[chosen.text], one_line(row[chosen.id])
         title = one_line(row[chosen.title]) or story_id or opening(text)
@@ -111,15 +139,56 @@ def from_table(table: Table, columns: Columns) -> Imported:
             story_id = str(number)
             while story_id in given:
                 story_id += "*"
+            numbered.add(story_id)
             if chosen.id:
                 collector.note(row.where, "flagged", f"no id, so it is called “{story_id}”")
-        family = one_line(row[chosen.family])
-        if text and chosen.family and not family:
+        if text and labelled and not row[chosen.family]:
             collector.note(row.where, "flagged", "no family, so it is a candidate and never a query")
-        meta = {column: cell for column, cell in row.cells.items() if cell and column not in taken}
-        collector.add(row.where, story_id, title, text, family, meta=meta)
-    corpus = Corpus(stem(table.source), collector.stories(), note=f"Imported from {table.source}.")
-    return Imported("table", collector.report(), corpus)
+        meta = {kept[column]: cell for column, cell in row.cells.items() if cell and column in kept}
+        corrected = corrections.from_cell(place(table.source, row.where), row[corrections.COLUMN])
+        collector.add(row.where, story_id, title, text, label(row[chosen.family]), meta=meta, **corrected)
+    header = {column: name for column in table.header if (name := roles.get(column) or kept.get(column))}
+    corpus = Corpus(
+        stem(table.source), collector.stories(), note=f"Imported from {table.source}.", header=header
+    )
+    return Imported("table", collector.report(), corpus, numbered=frozenset(numbered))
+
+
+def as_before(table: Table, layout: Layout, like: Corpus | None) -> Layout:
+    """`layout`, with the columns that `like` was read from in place of guesses."""
+    header = like.header if like else {}
+    before = {name: column for column, name in header.items() if column in table.header}
+    same_form = set(table.header) <= set(header) and "text" in before
+    absent = NO_COLUMN if same_form else None
+    roles: dict[str, Any] = {
+        role: before.get(role, absent) for role in ROLES if getattr(layout, role) is None
+    }
+    return replace(layout, **roles)
+
+
+def _doubtful(table: Table, chosen: Layout) -> Iterable[Entry]:
+    """Marks that stand for no family, and a word or two among whole stories, such as a second header."""
+    for cell, count in Counter(one_line(row[chosen.family]) for row in table.rows).items():
+        if cell and not label(cell):
+            yield Entry("", "flagged", f"“{cell}” was read as no family ({count:,} of the rows)")
+        elif count > 1 and _MAYBE_NO_LABEL.fullmatch(cell):
+            yield Entry(
+                "", "flagged", f"“{cell}” was read as a family of {count:,}. If it means none, clear it"
+            )
+    texts = [(row.where, row[chosen.text]) for row in table.rows if row[chosen.text]]
+    usual = median(len(text) for _, text in texts) if texts else 0
+    for number, (where, text) in enumerate(texts):
+        if len(text) <= min(25, usual / 4):
+            hint = f". {NAME_THE_ROW}" if number == 0 and table.header_row is not None else ""
+            yield Entry(where, "flagged", f"its whole story is “{one_line(text)}”{hint}")
+
+
+def from_story(name: str, data: bytes) -> Imported:
+    """The story in one document, to add to a corpus."""
+    collector = Collector(name)
+    collector.add("", "1", stem(name), tidy(documents.document_text(name, data)), "")
+    corpus = Corpus(stem(name), collector.stories())
+    return Imported("folder", collector.report(), corpus, numbered=frozenset("1"))
 
 
 def story_files(tree: Tree) -> list[str]:

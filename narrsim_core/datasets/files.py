@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,10 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from narrsim_core import limits
 from narrsim_core.errors import InputError, NarrsimError
 from narrsim_core.progress import Cancelled
+from narrsim_core.store import paths
 from narrsim_core.stories import tidy
+
+_STRICT = re.compile(rb'(=")http://purl\.oclc\.org/ooxml/(\w+)/')
 
 
 class TooLargeError(InputError):
@@ -37,6 +41,7 @@ def check_size(name: str, size: int) -> None:
 
 def read_file(path: Path) -> bytes:
     """A file's bytes."""
+    paths.note_input(path)
     try:
         check_size(path.name, path.stat().st_size)
         with path.open("rb") as file:
@@ -60,7 +65,10 @@ def decode(name: str, data: bytes) -> str:
         threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
-    if match is None or "\0" in str(match):
+    if match is not None and "\0" in str(match):
+        line = str(match).partition("\0")[0].count("\n") + 1
+        raise InputError(f"{name} is not text: line {line} holds a NUL character. Save it as UTF-8 text.")
+    if match is None:
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
     return str(match)
 
@@ -120,6 +128,8 @@ class Archive:
 
     def __init__(self, name: str, source: bytes | Path, kind: str = "a zip") -> None:
         self.name = name
+        if isinstance(source, Path):
+            paths.note_input(source)
         with parsing(name, kind):
             self._zip = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
         _check_entries(name, len(self._zip.infolist()))
@@ -147,10 +157,14 @@ class Archive:
         return self._unpack(self._entries[file])
 
     def xml_parts(self) -> io.BytesIO:
-        """An Office file with its pictures emptied and its XML bounded, for a library that trusts zips."""
+        """An Office file with its pictures emptied and its XML bounded, for a library that trusts zips.
+
+        Strict Open XML gets the usual namespaces, without which it looks empty.
+        """
         with zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
             for file, entry in self._zip.NameToInfo.items():
-                copy.writestr(file, self._unpack(entry) if file.lower().endswith((".xml", ".rels")) else b"")
+                xml = self._unpack(entry) if file.lower().endswith((".xml", ".rels")) else b""
+                copy.writestr(file, _STRICT.sub(rb"\1http://schemas.openxmlformats.org/\2/2006/", xml))
         return buffer
 
     def _unpack(self, entry: zipfile.ZipInfo) -> bytes:

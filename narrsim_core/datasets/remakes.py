@@ -78,7 +78,7 @@ def _released(tree: Tree | None, file: str, films: Collection[str], *wanted: str
     """The film ids in the `wanted` columns of a released list, if it is there."""
     if tree is None or file not in tree:
         return []
-    table = read_delimited(file, tree.read(file), lambda header: squash(header) in wanted)
+    table = read_delimited(file, tree.read(file), lambda name: "chosen" if squash(name) in wanted else None)
     columns = {squash(column): column for column in table.header}
     if missing := [name for name in wanted if name not in columns]:
         raise InputError(f"{file} has no column “{missing[0]}”. {_REPLACE}")

@@ -60,12 +60,16 @@ class Report:
 
 @dataclass(frozen=True)
 class Imported:
-    """A corpus, triples or both. `triple_rows` has one entry an input row: None where it was skipped."""
+    """A corpus, triples or both. `triple_rows` has one entry an input row: None where it was skipped.
+
+    `numbered` are the ids that the import made up, for rows that had none.
+    """
 
     kind: Kind
     report: Report
     corpus: Corpus | None = None
     triple_rows: tuple[Triple | None, ...] = ()
+    numbered: frozenset[str] = frozenset()
 
     @property
     def triples(self) -> tuple[Triple, ...]:

@@ -2,10 +2,10 @@
 
 import hashlib
 
-from narrsim_core.datasets.columns import NO_COLUMN, Columns, resolve
+from narrsim_core.datasets.columns import resolve
 from narrsim_core.datasets.corpora import opening, story_at
 from narrsim_core.datasets.report import Entry, Imported, Report, place
-from narrsim_core.datasets.tables import Row, Table, one_line, squash
+from narrsim_core.datasets.tables import NO_COLUMN, Layout, Row, Table, one_line, squash
 from narrsim_core.errors import InputError
 from narrsim_core.stories import Story, Triple
 
@@ -16,6 +16,11 @@ _NAMES = {squash(name): name for name in (*_TRACK_A, *_CONTRASTIVE, _LABEL)}
 _TRUE = ("true", "1", "1.0", "yes", "y", "t", "a", "wahr", "vrai", "verdadero", "vero")
 _FALSE = ("false", "0", "0.0", "no", "n", "f", "b", "falsch", "faux", "falso")
 EXPECTED = f"Triples need {', '.join(_TRACK_A)}; or {', '.join(_CONTRASTIVE)}."
+
+
+def is_text(header: str) -> bool:
+    """Whether `header` is the task's name for one of a triple's stories."""
+    return _NAMES.get(squash(header), _LABEL) != _LABEL
 
 
 def knows(header: str) -> bool:
@@ -67,7 +72,7 @@ def texts_from_table(table: Table, text_column: str | None = None) -> tuple[tupl
     """One story for every row, repeated and empty ones too, so that output lines up with input."""
     if holds_triples(table) and text_column is None:
         raise InputError(f'{table.source} holds triples. Give one {{"text": "…"}} a line.')
-    chosen, notes = resolve(table, Columns(text_column, NO_COLUMN, None, NO_COLUMN))
+    chosen, notes = resolve(table, Layout(text_column, NO_COLUMN, None, NO_COLUMN))
     if not table.rows:
         raise InputError(f'{table.source} holds no stories. Give one {{"text": "…"}} a line.')
     notes += table.notes

@@ -53,6 +53,7 @@ def open_checkpoint(source: str) -> Checkpoint:
     path = SHIPPED if source == DEFAULT else _locate(source)
     if not path.is_file():
         raise InputError(f"There is no checkpoint “{source}”. Choose from {', '.join(checkpoint_names())}.")
+    paths.note_input(path)
     status = path.stat()
     return _read(path, status.st_mtime_ns, status.st_size)
 

@@ -9,7 +9,6 @@ from itertools import combinations
 
 import numpy as np
 
-from narrsim_core.datasets.columns import Columns
 from narrsim_core.datasets.imports import read_table
 from narrsim_core.datasets.triples import texts_from_table
 from narrsim_core.errors import InputError
@@ -122,7 +121,7 @@ def embed_stories(space: Space, stories: Sequence[Story], method: str = "lens") 
 
 def read_track_b(name: str, data: bytes) -> list[Story]:
     """An uploaded Track B file's stories, which stay off the disk."""
-    stories, _ = texts_from_table(read_table(name, data, Columns()))
+    stories, _ = texts_from_table(read_table(name, data))
     return [replace(story, private=True) for story in stories]
 
 

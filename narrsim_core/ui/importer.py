@@ -1,13 +1,19 @@
-"""Upload, preview, map columns, save."""
+"""Upload, preview, map columns; then save as a new dataset, add to a corpus, or replace one."""
 
-from dataclasses import asdict
+from collections.abc import Hashable
+from dataclasses import asdict, replace
+from typing import Any
 
 import streamlit as st
 
 from narrsim_core import limits
-from narrsim_core.datasets import catalog, imports
-from narrsim_core.datasets.columns import NO_COLUMN, Columns
+from narrsim_core.datasets import additions, catalog, imports
+from narrsim_core.datasets.delimited import SEPARATORS
+from narrsim_core.datasets.files import suffix
 from narrsim_core.datasets.report import Imported, Report
+from narrsim_core.datasets.tables import NO_COLUMN, Layout
+from narrsim_core.datasets.workbooks import sheet_names
+from narrsim_core.stories import Corpus
 from narrsim_core.ui.data import use_corpus
 from narrsim_core.ui.display import table
 from narrsim_core.ui.frame import link
@@ -15,11 +21,12 @@ from narrsim_core.ui.jobs import background
 from narrsim_core.ui.text import finding, literal, warnings
 
 _ROLES = {"text": "Text column", "family": "Family column", "title": "Title column", "id": "Id column"}
+_NEW, _ADD, _REPLACE = "Save as a new dataset", "Add to the sidebar's corpus", "Replace the sidebar's corpus"
+_WARNINGS = 4
 
 
-def show_importer() -> None:
-    """The whole import. Nothing reaches the disk until Save is pressed."""
-    state = st.session_state
+def show_importer(corpus: Corpus) -> None:
+    """The whole import. Nothing reaches the disk until its last button is pressed."""
     st.markdown(
         "Bring a spreadsheet with one story a row, a zip of text files whose subfolders are families, or a "
         "file of triples. A **family** is a set of stories that tell the same plot; only a study needs "
@@ -27,93 +34,191 @@ def show_importer() -> None:
     )
     file = st.file_uploader(
         "Stories",
-        [suffix[1:] for suffix in imports.SUFFIXES],
-        key=f"import:{state.get('imports', 0)}",
+        [kind[1:] for kind in imports.SUFFIXES],
+        key=f"import:{st.session_state.get('imports', 0)}",
         label_visibility="collapsed",
         help=f"Up to {limits.CORPUS_STORIES:,} stories of {limits.STORY_WORDS:,} words.",
     )
     if not file:
         _show_saved()
         return
-    name, data, sheet = file.name, file.getvalue(), state.get(f"sheet:{file.file_id}")
-    key = ("import", file.file_id, sheet)
-    if not (
-        preview := background(
-            "Reading the file", key, lambda: imports.preview(name, data, sheet), private=True
+    name, data, aim = file.name, file.getvalue(), _NEW
+    if catalog.is_editable(corpus.name):
+        aim = st.radio(
+            "With these stories", [_NEW, _ADD, _REPLACE], horizontal=True, key=f"aim:{file.file_id}"
         )
-    ):
+    like = corpus if aim == _ADD else None
+    reading = _choose_reading(name, data, file.file_id)
+    key = ("import", file.file_id, reading, like and like.name)
+    preview = background(
+        "Reading the file", key, lambda: imports.preview(name, data, reading, like), private=True
+    )
+    if not preview:
         return
-    if len(preview.sheets) > 1:
-        st.selectbox(
-            "Sheet",
-            preview.sheets,
-            preview.sheets.index(preview.sheet or preview.sheets[0]),
-            key=f"sheet:{file.file_id}",
+    _show_preview(preview)
+    layout = _map_columns(preview, reading, key)
+    imported = background(
+        "Importing", (*key, layout), lambda: imports.import_upload(name, data, layout, like), private=True
+    )
+    if not imported:
+        return
+    if like:
+        _add(imported, like, file.file_id)
+    else:
+        _save(imported, corpus if aim == _REPLACE else None, file.file_id)
+    _show_problems(imported.report)
+
+
+def _choose_reading(name: str, data: bytes, key: str) -> Layout:
+    """Drawn before the file is read, so that a wrong guess that ends in an error can be put right."""
+    if suffix(name) not in (*imports.WORKBOOKS, *imports.DELIMITED):
+        return Layout()
+    chosen: dict[str, Any] = {}
+    first, second, *_ = st.columns(len(_ROLES))
+    if suffix(name) in imports.DELIMITED:
+        chosen["separator"] = first.selectbox(
+            "Separator",
+            list(SEPARATORS.values()),
+            None,
+            placeholder="Automatic",
+            accept_new_options=True,
+            key=f"separator:{key}",
+            help="Type any other character to use it.",
         )
-    literal(f"The first {len(preview.rows)} of {preview.total:,} rows", "small")
+    elif sheets := background(
+        "Opening the workbook", ("sheets", key), lambda: sheet_names(name, data), private=True
+    ):
+        chosen["sheet"] = first.selectbox(
+            "Sheet",
+            list(sheets),
+            None,
+            lambda title: title + " (hidden)" * sheets[title],
+            placeholder="Automatic",
+            key=f"sheet:{key}",
+        )
+    chosen["header_row"] = second.number_input(
+        "Header row",
+        min_value=0,
+        value=None,
+        placeholder="Automatic",
+        key=f"header:{key}",
+        help="As a spreadsheet numbers it. 0 means that there is no header.",
+    )
+    return Layout(**chosen)
+
+
+def _show_preview(preview: imports.Preview) -> None:
+    read = preview.layout
+    facts = [
+        f"The first {len(preview.rows)} of {preview.total:,} rows",
+        read.sheet and f"sheet “{read.sheet}”",
+        read.separator and f"separator: {SEPARATORS.get(read.separator, read.separator)}",
+        f"header in row {read.header_row}" if read.header_row else "no header" * (read.header_row == 0),
+    ]
+    literal(" · ".join(filter(None, facts)), "small")
     st.dataframe(
         [dict(zip(preview.header, row, strict=True)) for row in preview.rows],
         hide_index=True,
         height=min(213, 38 + 35 * len(preview.rows)),
     )
-    columns = _map_columns(preview, f"{file.file_id}:{sheet}")
-    if imported := background(
-        "Importing", (*key, columns), lambda: imports.import_upload(name, data, columns, sheet), private=True
-    ):
-        _show_summary(imported)
-        _save(imported, file.file_id)
-        _show_problems(imported.report)
 
 
-def _map_columns(preview: imports.Preview, key: str) -> Columns | None:
-    if preview.columns is None:
-        return None
-    warnings(list(preview.doubts))
-    options, chosen = [NO_COLUMN, *preview.header], {}
+def _map_columns(preview: imports.Preview, reading: Layout, key: Hashable) -> Layout:
+    if preview.kind != "table":
+        return reading
+    options, chosen = [NO_COLUMN, *preview.header], dict[str, Any]()
     for column, (role, label) in zip(st.columns(len(_ROLES)), _ROLES.items(), strict=True):
-        guess = options.index(getattr(preview.columns, role))
+        guess = options.index(getattr(preview.layout, role))
         chosen[role] = column.selectbox(
             label, options, guess, lambda name: name or "(none)", key=f"{role}:{key}"
         )
-    return Columns(**chosen)
+    if replace(preview.layout, **chosen) == preview.layout:
+        warnings(list(preview.doubts))
+    if others := [name for name in preview.header if name not in chosen.values()]:
+        literal(f"Kept too, to filter and slice by: {', '.join(others[:30])}", "small")
+    return replace(reading, **chosen)
 
 
-def _show_summary(imported: Imported) -> None:
-    corpus, report = imported.corpus, imported.report
-    held = (
-        f"{len(corpus):,} stories in {len(corpus.families):,} families"
-        if corpus
-        else f"{len(imported.triples):,} triples"
+def _save(imported: Imported, replaced: Corpus | None, key: str) -> None:
+    corpus = imported.corpus
+    held = f"{len(imported.triples):,} triples"
+    if corpus:
+        held = f"{len(corpus):,} stories in {len(corpus.families):,} families"
+    finding(f"{held}. Rows: {imported.report.summary}")
+    _warn(imported.report)
+    if replaced:
+        literal(f"They replace all {len(replaced):,} stories of “{replaced.name}”. Undo brings those back.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if replaced:
+            wanted = replaced.name
+        else:
+            wanted = st.text_input("Name", catalog.suggest_name(imported), key=f"name:{key}", width=320)
+        pressed = st.button(
+            "Replace" if replaced else "Save",
+            type="primary",
+            icon=":material/save:",
+            disabled=bool(replaced and not corpus),
+        )
+    if pressed:
+        with st.spinner("Saving"):
+            name = catalog.save(imported, wanted, replace=bool(replaced))
+        _finish(
+            f"Saved “{name}”." + " It is now the corpus of every page." * bool(corpus),
+            name if corpus else None,
+        )
+
+
+def _add(imported: Imported, corpus: Corpus, key: str) -> None:
+    state = st.session_state
+    seen, state["planned on"] = state.get("planned on", corpus), corpus
+    overwrite = st.checkbox(
+        "Overwrite a story with a quite different one that has its id", key=f"overwrite:{key}"
     )
-    finding(f"{held}. Rows: {report.summary}")
+    planned = additions.plan(corpus, imported, overwrite=overwrite)[1]
+    finding(f"For “{corpus.name}”: {planned.summary}")
+    _warn(imported.report)
+    if st.button(
+        "Add these",
+        type="primary",
+        icon=":material/add:",
+        disabled=planned.counts["repeated"] == len(planned.rows),
+    ):
+        with st.spinner("Saving"):
+            added = additions.append(corpus.name, imported, overwrite=overwrite, seen=seen)
+        _finish(f"Added to “{corpus.name}”: {added.summary}", corpus.name)
+    table(_capitalised(planned.rows), "append_report")
+
+
+def _finish(message: str, corpus: str | None) -> None:
+    st.session_state["saved"] = (message, bool(corpus))
+    st.session_state["imports"] = st.session_state.get("imports", 0) + 1
+    if corpus:
+        use_corpus(corpus)
+    st.rerun()
+
+
+def _warn(report: Report) -> None:
+    """The first flags, above the button. The table under it has them all."""
+    flagged = [entry for entry in report.problems if entry.action == "flagged"][:_WARNINGS]
+    sentences = [f"{entry.where}: {entry.detail}".removeprefix(": ") for entry in flagged]
+    warnings([f"{sentence[0].upper()}{sentence[1:].removesuffix('.')}." for sentence in sentences])
 
 
 def _show_problems(report: Report) -> None:
-    if report.problems:
-        rows = [
-            {name.capitalize(): value for name, value in asdict(entry).items()} for entry in report.problems
-        ]
-        table(rows, "import_report", export=[asdict(entry) for entry in report.entries])
+    if report.counts["skipped"] or report.counts["merged"] or report.counts["flagged"] > _WARNINGS:
+        table(
+            _capitalised(report.problems), "import_report", export=[asdict(entry) for entry in report.entries]
+        )
 
 
-def _save(imported: Imported, key: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        wanted = st.text_input("Name", catalog.suggest_name(imported), key=f"name:{key}", width=320)
-        pressed = st.button("Save", type="primary", icon=":material/save:")
-    if pressed:
-        with st.spinner("Saving"):
-            name = catalog.save(imported, wanted)
-        st.session_state["saved"] = (name, bool(imported.corpus))
-        st.session_state["imports"] = st.session_state.get("imports", 0) + 1
-        if imported.corpus:
-            use_corpus(name)
-        st.rerun()
+def _capitalised(records: tuple[Any, ...]) -> list[dict[str, object]]:
+    return [{name.capitalize(): value for name, value in asdict(record).items()} for record in records]
 
 
 def _show_saved() -> None:
     if saved := st.session_state.pop("saved", None):
-        name, is_corpus = saved
-        finding(f"Saved “{name}”." + (" It is now the corpus of every page." if is_corpus else ""))
+        message, is_corpus = saved
+        finding(message)
         with st.container(horizontal=True):
             for page in ("Search", "Retrieval study") if is_corpus else ("LENS evaluation",):
                 link(page, f"Go to {page}")

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -39,7 +40,10 @@ def test_the_remakes_load_from_folder_parent_zip_and_tsv(tmp_path, written, zipp
     for source in (folder.parent, folder / remakes.TSV, tmp_path / "a.zip"):
         assert catalog.load_corpus(source).digest == corpus.digest
     alone = import_upload("renamed.tsv", remake_files[remakes.TSV].encode()).corpus
-    assert (alone.stories, alone.queries) == (corpus.raw.stories, None)
+    assert (alone.stories, alone.queries) == (
+        tuple(replace(s, annotation=None) for s in corpus.stories),
+        None,
+    )
     resaved = remake_files[remakes.TSV].replace('"Go," says Zoë', '"""Go,"" says Zoë"\t\t\t')
     assert import_upload(remakes.TSV, resaved.encode("utf-16")).corpus.stories == alone.stories
 

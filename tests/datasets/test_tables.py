@@ -6,8 +6,9 @@ import pytest
 from openpyxl import Workbook
 
 from narrsim_core import limits
-from narrsim_core.datasets.columns import NO_COLUMN, Columns
 from narrsim_core.datasets.imports import import_upload, preview
+from narrsim_core.datasets.tables import NO_COLUMN, Layout
+from narrsim_core.datasets.workbooks import sheet_names
 from narrsim_core.errors import InputError
 
 HEADER = ["id", "title", "family", "text"]
@@ -43,8 +44,8 @@ def merge_and_pad(sheet):
     sheet["A2"].number_format = "000"
 
 
-def read(name, content, columns=None, sheet=None):
-    return import_upload(name, content if isinstance(content, bytes) else content.encode(), columns, sheet)
+def read(name, content, **layout):
+    return import_upload(name, content if isinstance(content, bytes) else content.encode(), Layout(**layout))
 
 
 def cells(imported):
@@ -136,13 +137,13 @@ def test_too_many_stories_are_refused(monkeypatch, rows):
 
 def test_the_guess_is_previewed_and_can_be_changed():
     data = delimited([["Nr", "story", "Sippe", "Inhalt"], *ROWS]).encode()
-    assert preview("a.csv", CLEAN.encode()).columns == Columns("text", "family", "title", "id")
-    assert preview("a.csv", data).columns.family == NO_COLUMN
-    assert cells(read("a.csv", data, Columns("inhalt", "Sippe", "story", "Nr"))) == ROWS
-    assert not read("a.csv", CLEAN, Columns(family=NO_COLUMN)).corpus.families
+    assert preview("a.csv", CLEAN.encode()).layout == Layout("text", "family", "title", "id", None, 1, ",")
+    assert preview("a.csv", data).layout.family == NO_COLUMN
+    assert cells(read("a.csv", data, text="inhalt", family="Sippe", title="story", id="Nr")) == ROWS
+    assert not read("a.csv", CLEAN, family=NO_COLUMN).corpus.families
     assert "“plot” or “summary”" in preview("a.csv", b"plot,summary\nA b.,C d.").doubts[0]
     with pytest.raises(InputError, match="no column “body”"):
-        read("a.csv", CLEAN, Columns("body"))
+        read("a.csv", CLEAN, text="body")
 
 
 def test_a_table_with_no_header_keeps_its_first_story():
@@ -151,6 +152,6 @@ def test_a_table_with_no_header_keeps_its_first_story():
 
 def test_a_sheet_can_be_chosen_and_the_others_are_mentioned():
     data = workbook(One=[HEADER, ROWS[0]], Two=[HEADER, *ROWS[1:]])
-    assert preview("a.xlsx", data).sheets == ("One", "Two")
+    assert sheet_names("a.xlsx", data) == {"Sheet": False, "One": False, "Two": False}
     assert "Two" in read("a.xlsx", data).report.problems[0].detail
     assert cells(read("a.xlsx", data, sheet="Two")) == ROWS[1:]

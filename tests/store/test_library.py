@@ -1,6 +1,8 @@
+import json
 import os
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -47,7 +49,7 @@ def test_a_dataset_comes_back_whole_after_the_cache_is_cleared(store):
 
 
 @pytest.mark.parametrize(
-    ("members", "message"), [({"about.json": '{"format": 2}'}, "newer narrsim"), ({"x": ""}, "damaged")]
+    ("members", "message"), [({"about.json": '{"format": 3}'}, "newer narrsim"), ({"x": ""}, "damaged")]
 )
 def test_a_newer_or_damaged_dataset_is_refused_and_can_be_removed(members, message):
     put(members)
@@ -83,3 +85,21 @@ def test_a_name_cannot_leave_the_folder(name):
     for action in (lambda: library.save(name, CORPUS), lambda: library.remove(name)):
         with pytest.raises(InputError):
             action()
+
+
+def test_format_1_becomes_format_2_at_its_first_change_and_loses_nothing():
+    def add_fox(corpus):
+        return replace(corpus, stories=(replace(FOX, id="3", names=("Fox",)), *corpus.stories)), "Added"
+
+    put(FORMAT_1)
+    library.change("tales", add_fox)
+    with zipfile.ZipFile(library.file("tales")) as archive:
+        assert json.loads(archive.read("about.json"))["format"] == 2
+    corpus = library.load_corpus("tales")
+    assert (corpus.stories[0].names, corpus.stories[1:]) == (("Fox",), CORPUS.stories)
+    assert (corpus.queries, corpus.predictions, corpus.note) == (("007",), {"007": "2"}, "Mine.")
+    assert corpus.story("007").annotation.read() == TOKENS
+    assert library.load_triples("tales") == TRIPLES
+    library.undo("tales")
+    assert library.load_corpus("tales").digest == CORPUS.digest
+    assert library.load_corpus("tales").story("007").annotation.read() == TOKENS

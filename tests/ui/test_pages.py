@@ -32,7 +32,12 @@ def said(app):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "is empty"), ("?! …", "has no words"), ("A fox runs.", "is short"), ("狐狸跑了。", "looks Chinese")],
+    [
+        ("", "is empty"),
+        ("?! …", "has no words"),
+        ("A fox runs.", "is short"),
+        ("狐狸跑了。", "looks Chinese"),
+    ],
 )
 def test_an_odd_story_gets_a_caution_or_a_message(visit, text, message):
     app = visit("Compare")

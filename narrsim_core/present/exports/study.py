@@ -16,7 +16,7 @@ from narrsim_core.present.exports.tables import to_csv, to_latex
 from narrsim_core.present.wording.study import p_value, verdict
 from narrsim_core.settings import Settings
 from narrsim_core.stats.resampling import points
-from narrsim_core.store.paths import write_atomic
+from narrsim_core.store.paths import write_folder
 from narrsim_core.tasks.study import checks
 from narrsim_core.tasks.study.cases import answers
 from narrsim_core.tasks.study.run import Study
@@ -24,6 +24,7 @@ from narrsim_core.tasks.study.run import Study
 Row = dict[str, object]
 _LIBRARIES = ("numpy", "scipy", "sentencex", "simplemma")
 _MODEL_LIBRARIES = ("onnxruntime", "sentence-transformers", "torch", "torch-geometric")
+_OPTIONAL_FILES = ("pilot_comparisons.tex", "pilot_differences.png", "pilot_differences.svg")
 
 
 def shown_results(study: Study) -> list[Row]:
@@ -154,9 +155,8 @@ def files(study: Study, source: Sequence[str]) -> dict[str, bytes]:
 
 
 def write_files(study: Study, source: Sequence[str], folder: Path) -> None:
-    """Write `files` into `folder`."""
-    for name, data in files(study, source).items():
-        write_atomic(folder / name, data)
+    """Write all of `files` into `folder`, in place of any earlier study's."""
+    write_folder(folder, files(study, source), _OPTIONAL_FILES)
 
 
 def archive(study: Study, source: Sequence[str]) -> bytes:

@@ -1,12 +1,11 @@
 """Rows as CSV, LaTeX or plain text. A row is a mapping from column to value."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
+
+from narrsim_core.datasets.delimited import write_csv
 
 Rows = Sequence[Mapping[str, object]]
 
-_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _LATEX = str.maketrans(
     {symbol: f"\\{symbol}" for symbol in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "−": "$-$"}
@@ -15,12 +14,9 @@ _LATEX = str.maketrans(
 
 
 def to_csv(rows: Rows, header: Sequence[str] = ()) -> bytes:
-    """UTF-8 CSV in which no text can become a formula: such a cell gains a leading apostrophe."""
-    out = io.StringIO()
+    """CSV that a spreadsheet opens with its accents, and in which no text can become a formula."""
     names = header or columns(rows)
-    lines = [names, *([row.get(name) for name in names] for row in rows)]
-    csv.writer(out).writerows([_inert(cell) for cell in line] for line in lines)
-    return out.getvalue().encode()
+    return write_csv([names, *([row.get(name) for name in names] for row in rows)])
 
 
 def to_latex(rows: Rows) -> bytes:
@@ -54,8 +50,3 @@ def columns(rows: Rows) -> list[str]:
 def _grid(rows: Rows) -> list[list[str]]:
     names = columns(rows)
     return [names, *(["" if row.get(name) is None else str(row[name]) for name in names] for row in rows)]
-
-
-def _inert(cell: object) -> object:
-    risky = isinstance(cell, str) and (cell.lstrip().startswith(_FORMULA) or cell.startswith(("\t", "\r")))
-    return f"'{cell}" if risky else cell
