@@ -15,6 +15,7 @@ import numpy as np
 
 from narrsim_core.encoders import hub
 from narrsim_core.encoders.base import Encoder, unit
+from narrsim_core.errors import StorageError
 from narrsim_core.progress import report
 from narrsim_core.settings import DEFAULT_ENCODER
 from narrsim_core.store.cache import code_version
@@ -66,6 +67,9 @@ class QuantisedMiniLM(Encoder):
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return unit(np.stack(list(pool.map(run, texts))))
 
+    def _weights(self) -> str | bytes:
+        return hub.fetch(REPOSITORY, FILES[1])
+
     def _load(self) -> tuple[Any, Any]:
         with self._lock:
             if self._model is None:
@@ -77,9 +81,10 @@ class QuantisedMiniLM(Encoder):
                 options.intra_op_num_threads = 1
                 onnxruntime.disable_telemetry_events()  # For Windows, which ignores ORT_DISABLE_TELEMETRY.
                 try:
-                    vocabulary, weights = (hub.fetch(REPOSITORY, file) for file in FILES)
-                    tokenizer = Tokenizer.from_file(vocabulary)
-                    session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+                    tokenizer = Tokenizer.from_file(hub.fetch(REPOSITORY, FILES[0]))
+                    session = onnxruntime.InferenceSession(self._weights(), options, ["CPUExecutionProvider"])
+                except StorageError:
+                    raise
                 except Exception as error:  # The hub client and the runtime share no error class.
                     raise hub.unavailable(self.name, error) from error
                 tokenizer.no_padding()
