@@ -1,7 +1,7 @@
 """narrsim: is this the same story, and why?
 
-The public API is `load`, `compare`, `search` and `study`, the module `data`, the error that they raise,
-and the classes that they take. Every other module is internal, and may change.
+The public API is `load`, `read`, `compare`, `search` and `study`, the module `data`, the error that they
+raise, and the classes that they take. Every other module is internal, and may change.
 """
 
 import os
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from narrsim_core import data
-    from narrsim_core.api import Corpus, Method, NarrsimError, Story, compare, load, search, study
+    from narrsim_core.api import Corpus, Method, NarrsimError, Story, compare, load, read, search, study
 
 # NumPy, torch and the encoder take turns on the same cores. Idle threads that spin for long make
 # a comparison several times slower whenever another job runs.
@@ -21,7 +21,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __version__ = "1.0.0"
-__all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "data", "load", "search", "study"]
+__all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "data", "load", "read", "search", "study"]
 
 
 def __getattr__(name: str) -> Any:

@@ -16,6 +16,7 @@ from narrsim_core.methods.base import Method
 from narrsim_core.settings import DEFAULT_ENCODER, SEED, Settings
 from narrsim_core.stats.resampling import BOOTSTRAP, RANDOMIZATIONS
 from narrsim_core.stories import Corpus, Story
+from narrsim_core.tasks.read import Reading, read_story
 from narrsim_core.tasks.study.design import Design
 from narrsim_core.tasks.study.run import Study, run_study
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from narrsim_core.tasks.compare.run import Comparison
     from narrsim_core.tasks.search import Search
 
-__all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "load", "search", "study"]
+__all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "load", "read", "search", "study"]
 
 
 def load(
@@ -42,6 +43,11 @@ def load(
     """The corpus with this name, at this path or in this DataFrame. What is not named is guessed."""
     layout = Layout(text_column, family_column, title_column, id_column, sheet, header_row, separator)
     return load_corpus(source, layout)
+
+
+def read(story: str | Path | Story) -> Reading:
+    """What narrsim reads in a story: its body, what was set aside, its sentences, cast and events."""
+    return read_story(_story(story, "The story"))
 
 
 def compare(

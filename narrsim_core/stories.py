@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from narrsim_core import limits
 from narrsim_core.errors import InputError
@@ -19,6 +19,7 @@ T = TypeVar("T")
 Where = str | Iterable[str] | Mapping[str, object]
 """Conditions on columns: "COLUMN=VALUE", several of those, or a value or a list of values by column."""
 ROLES = ("id", "title", "family", "text")
+SCANNED = "scanned page"  # The kind of `Skipped` that has no text to put back.
 
 _UNACCENTED = str.maketrans("łøđħı’", "lodhi'") | dict.fromkeys(range(0x300, 0x370))
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
@@ -60,13 +61,22 @@ class Annotation:
     read: Callable[[], Tokens] = field(compare=False, repr=False)
 
 
+class Skipped(NamedTuple):
+    """Something that is not read as story. `place` is where a file's reader took it out of `Story.text`."""
+
+    kind: str
+    text: str
+    place: int | None = None
+
+
 @dataclass(frozen=True)
 class Story:
     """One text. Stories of one `family` tell the same story.
 
     Nothing derived from a `private` story is written to disk or shared between visitors.
-    `names` and `not_names` are the user's corrections to the name mask. `meta` holds the other columns
-    of its table, and changes no score.
+    `names` and `not_names` are the user's corrections to the name mask, `cast_edits` those to the cast,
+    and `restored` the kinds of skipped text that are to be read after all. `meta` holds the other
+    columns of its table, and changes no score.
     """
 
     id: str
@@ -78,8 +88,13 @@ class Story:
     names: tuple[str, ...] = ()
     not_names: tuple[str, ...] = ()
     meta: Mapping[str, str] = field(default_factory=dict, hash=False, repr=False)
+    cast_edits: tuple[str, ...] = ()
+    restored: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
+        if self.skipped:
+            object.__setattr__(self, "skipped", tuple(Skipped(*piece) for piece in self.skipped))
         if len(self.text) <= limits.STORY_WORDS:
             return
         if len(self.text) > limits.STORY_CHARACTERS or self.words > limits.STORY_WORDS:
@@ -102,7 +117,8 @@ class Story:
     def digest(self) -> str:
         """Identifies everything that a score can depend on."""
         annotation = self.annotation and self.annotation.digest
-        return _digest(self.text, annotation, self.names, self.not_names)
+        reading = (self.cast_edits, self.restored, self.skipped) if self.cast_edits or self.restored else ()
+        return _digest(self.text, annotation, self.names, self.not_names, *reading)
 
     def cell(self, column: str) -> str:
         """What this story holds in one of `ROLES` or in a column of `meta`; "" if nothing."""

@@ -102,10 +102,10 @@ def mask(
     mask: Annotated[str, typer.Option(help="all hides every proper name; characters, people's.")] = "all",
 ) -> None:
     """Print a story with its names hidden."""
-    from narrsim_core.text.cautions import check_story, language_cautions
+    from narrsim_core.text.cautions import check_story, reading_cautions
     from narrsim_core.text.document import Document
 
     view = Document.of(load_story(story)).view(mask.lower())
     check_story(view.document.story)
-    options.warn(language_cautions(view.document.story))
+    options.warn(reading_cautions(view.document.story))
     typer.echo(view.text)

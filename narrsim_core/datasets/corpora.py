@@ -17,7 +17,7 @@ from narrsim_core.datasets.report import Action, Entry, Imported, Report, place
 from narrsim_core.datasets.tables import NAME_THE_ROW, NO_COLUMN, Layout, Table, one_line, unique
 from narrsim_core.errors import InputError
 from narrsim_core.store import corrections
-from narrsim_core.stories import ROLES, Corpus, Story, fold, tidy
+from narrsim_core.stories import ROLES, SCANNED, Corpus, Story, fold, tidy
 
 _ABOUT = ("readme", "license", "licence")
 _NO_LABEL = re.compile(r"[-–—−?._*/\\ ]+|#?n ?[/.] ?a\.?|\(?(?:blank|none)\)", re.IGNORECASE)
@@ -202,18 +202,24 @@ def from_tree(tree: Tree) -> Imported:
     if len(files) > limits.CORPUS_STORIES:
         raise InputError(f"{tree.name} is too large: the limit is {limits.CORPUS_STORIES:,} stories.")
     for file in sorted(set(tree.files) - set(files)):
-        collector.note(tidy(file), "skipped", "not a story in a txt, md, docx or PDF file")
+        collector.note(tidy(file), "skipped", "not a story in a txt, md, docx, PDF, EPUB or HTML file")
     shared = len(commonprefix([file.split("/")[:-1] for file in files]))  # noqa: RUF071 (lists of folders)
     for file in progress.track(files, "Reading files"):
         inside = tidy("/".join(file.split("/")[shared:]))
         try:
-            text = tidy(documents.document_text(inside, tree.read(file)))
+            story = documents.read_story(inside, tree.read(file))
         except TooLargeError:
             raise
         except InputError as error:
             collector.note(inside, "skipped", str(error))
         else:
-            collector.add(inside, inside, stem(file), text, inside.rpartition("/")[0])
+            collector.add(
+                inside, inside, stem(file), story.text, inside.rpartition("/")[0], skipped=story.skipped
+            )
+            if scans := [piece.text for piece in story.skipped if piece.kind == SCANNED]:
+                collector.note(
+                    inside, "flagged", f"no text could be read on {', '.join(scans)}: run OCR on it"
+                )
     name = stem(tree.name) if suffix(tree.name) == ".zip" else tree.name
     corpus = Corpus(name, collector.stories(), note=f"Imported from {tree.name}.")
     return Imported("folder", collector.report(), corpus)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from narrsim_core.encoders.base import Encoder
-from narrsim_core.progress import report, track
+from narrsim_core.progress import report
 from narrsim_core.store.cache import Cache, key
 from narrsim_core.stories import Story
-from narrsim_core.text.document import Document
+from narrsim_core.text.document import Document, views
 
 
 def embed(encoder: Encoder, texts: Sequence[str], *, keep: bool) -> np.ndarray:
@@ -53,10 +53,9 @@ def embed_groups(
     return [found[place] for place in range(len(stories))]
 
 
-def sentence_vectors(encoder: Encoder, stories: Sequence[Story], mask: str) -> list[np.ndarray]:
-    """For each story, a unit row for each of its masked sentences."""
-    passages = [
-        Document.of(story, tagged=mask == "entities").view(mask).passages
-        for story in track(stories, "Reading stories")
-    ]
-    return embed_groups(encoder, stories, passages)
+def sentence_vectors(
+    encoder: Encoder, stories: Sequence[Story], mask: str, *, capitals: bool = False
+) -> list[np.ndarray]:
+    """For each story, a unit row for each of its masked sentences. `capitals` is `Document.of`'s."""
+    documents = [Document.of(story, tagged=mask == "entities", capitals=capitals) for story in stories]
+    return embed_groups(encoder, stories, [view.passages for view in views(documents, mask)])

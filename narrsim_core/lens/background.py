@@ -27,7 +27,9 @@ def centre(encoder: Encoder) -> np.ndarray:
 
 def measure_centre(encoder: Encoder, stories: Sequence[Story]) -> np.ndarray:
     """The mean over `stories` of their mean masked sentence vector."""
-    return np.mean([rows.mean(axis=0) for rows in sentence_vectors(encoder, stories, "all")], axis=0)
+    return np.mean(
+        [rows.mean(axis=0) for rows in sentence_vectors(encoder, stories, "all", capitals=True)], axis=0
+    )
 
 
 @cache

@@ -74,10 +74,15 @@ class Channels:
         """t̂: the centred mean of the masked sentences; from Gemini, the whole text."""
         encoder = self.text_encoder
         if encoder.remote:
-            texts = [[Document.of(story).view(self.mask).passage(0, len(story.text))] for story in stories]
+            texts = [
+                [Document.of(story, capitals=True).view(self.mask).passage(0, len(story.text))]
+                for story in stories
+            ]
             return np.vstack(embed_groups(encoder, stories, texts))
         means = [
-            rows.mean(axis=0) for part in _parts(stories) for rows in sentence_vectors(encoder, part, "all")
+            rows.mean(axis=0)
+            for part in _parts(stories)
+            for rows in sentence_vectors(encoder, part, "all", capitals=True)
         ]
         return unit(np.array(means) - centre(encoder))
 

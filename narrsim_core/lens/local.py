@@ -42,11 +42,11 @@ class LocalExtractor(Extractor):
         return key(self.name, self.encoder.identity, code)
 
     def extract(self, stories: Sequence[Story]) -> list[NarrativeGraph]:
-        vectors, middle = sentence_vectors(self.encoder, stories, "all"), centre(self.encoder)
+        vectors, middle = sentence_vectors(self.encoder, stories, "all", capitals=True), centre(self.encoder)
         phrases = {section: entry_vectors(self.encoder, section) for section in ("themes", "endings")}
         phrases = {section: unit(rows - rows.mean(axis=0)) for section, rows in phrases.items()}
         return [
-            _graph(Document.of(story).view("all"), rows - middle, phrases)
+            _graph(Document.of(story, capitals=True).view("all"), rows - middle, phrases)
             for story, rows in zip(stories, vectors, strict=True)
         ]
 

@@ -98,7 +98,7 @@ class OllamaExtractor(Extractor):
         return min([LARGEST_CONTEXT, *(lengths or [4096])]), "thinking" in abilities
 
     def _graph(self, story: Story) -> NarrativeGraph:
-        passages = Document.of(story).view(self.mask).passages
+        passages = Document.of(story, capitals=True).view(self.mask).passages
         parts = list(self._parts(passages))
         replies = []
         for done, part in enumerate(parts):
@@ -114,7 +114,7 @@ class OllamaExtractor(Extractor):
             *(("action", text, part) for r, part in zip(replies, parts, strict=True) for text in r.actions),
             *(("outcome", text, parts[-1]) for text in replies[-1].outcomes),
         ]
-        [sentences] = sentence_vectors(self.encoder, [story], "all")
+        [sentences] = sentence_vectors(self.encoder, [story], "all", capitals=True)
         [vectors] = embed_groups(self.encoder, [story], [[text for _, text, _ in claims]])
         nodes = tuple(
             Node(kind, text, shorten(text), (part[int(np.argmax(sentences[part] @ vector))],))

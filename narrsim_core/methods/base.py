@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 import numpy as np
 
 from narrsim_core.errors import InputError
-from narrsim_core.progress import track
 from narrsim_core.settings import Settings
 from narrsim_core.store.cache import Arrays
 from narrsim_core.stories import Corpus, Story
-from narrsim_core.text.document import Document, View
+from narrsim_core.text.document import Document, View, views
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -112,8 +111,7 @@ class Method(ABC):
 
     def views(self, stories: Sequence[Story]) -> Iterator[View]:
         """Each story as this method sees it."""
-        for story in track(stories, "Reading stories"):
-            yield Document.of(story, tagged=self.tagged).view(self.mask)
+        return views([Document.of(story, tagged=self.tagged) for story in stories], self.mask)
 
     def sibling(self, kind: type[Method]) -> Method:
         """A method of another kind that reads stories as this one does."""

@@ -15,9 +15,9 @@ from narrsim_core.methods.dtw import pooling
 from narrsim_core.methods.embedding import Embedding, SentenceMethod
 from narrsim_core.progress import track
 from narrsim_core.stories import Story
-from narrsim_core.text.document import Document
+from narrsim_core.text.cast import Character
+from narrsim_core.text.document import Document, read_all
 from narrsim_core.text.masks import PLACEHOLDER
-from narrsim_core.text.people import Character
 from narrsim_core.text.words import STOP_WORDS, WORD, lemma
 
 LEADS = 5  # Characters that count towards a story's score.
@@ -95,6 +95,7 @@ class Roles(SentenceMethod):
 
     def describe(self, stories: Sequence[Story], sentences: Ragged) -> np.ndarray:
         leads = []
+        read_all(map(Document.of, stories))
         for place, story in enumerate(track(stories, "Finding characters")):
             cast = read_cast(story, sentences.part(place))
             weighted = (cast.vectors * np.sqrt(cast.shares)[:, None])[:LEADS]

@@ -7,7 +7,7 @@ import numpy as np
 from narrsim_core.index.space import Space
 from narrsim_core.progress import track
 from narrsim_core.stories import Story
-from narrsim_core.text.document import Document, TaggedDocument
+from narrsim_core.text.document import Document, TaggedDocument, read_all
 from narrsim_core.text.masks import masks_for
 from narrsim_core.text.words import WORD, Span
 
@@ -39,7 +39,10 @@ def leaks(space: Space) -> list[Leak]:
             for way in ([True, False] if tagged else [False])
             for mask in masks_for(annotated=way)[1:]
         ]
-        table = np.hstack([_table(story, ways, tagged) for story in track(space.sample, "Measuring masks")])
+        # A tagger's offsets fit the plain reading only where nothing was set aside.
+        whole = [story for story in space.sample if not tagged or Document.of(story).text == story.text]
+        read_all(map(Document.of, whole))
+        table = np.hstack([_table(story, ways, tagged) for story in track(whole, "Measuring masks")])
         proper, person, *hidden = table
         return [
             asdict(_leak(*way, found, proper, person if tagged else None))
@@ -52,10 +55,9 @@ def leaks(space: Space) -> list[Leak]:
 def missed_names(story: Story, mask: str) -> list[Span]:
     """The proper names that `mask` leaves in `story`, but `all` would hide."""
     covered = _covered(story, mask, True)
+    document = Document.of(story, tagged=True)
     words = (
-        word.span()
-        for span in Document.of(story, tagged=True).view("all").hidden
-        for word in WORD.finditer(story.text, *span)
+        word.span() for span in document.view("all").hidden for word in WORD.finditer(document.text, *span)
     )
     return [(start, end) for start, end in words if not covered[start:end].any()]
 
@@ -73,14 +75,15 @@ def _table(story: Story, ways: list[tuple[str, bool]], tagged: bool) -> np.ndarr
         proper = np.array([found.tags[i] in ("NNP", "NNPS") for i in kept], bool)
         person = proper & np.array([found.entities[i] == "PERSON" for i in kept], bool)
     else:
-        starts = np.array([word.start() for word in WORD.finditer(story.text)], int)
+        starts = np.array([word.start() for word in WORD.finditer(document.text)], int)
         proper = person = _covered(story, "all", False)[starts]
     return np.array([proper, person, *(_covered(story, mask, way)[starts] for mask, way in ways)])
 
 
 def _covered(story: Story, mask: str, tagged: bool) -> np.ndarray:
-    covered = np.zeros(len(story.text) + 1, bool)
-    for start, end in Document.of(story, tagged=tagged).view(mask).hidden:
+    document = Document.of(story, tagged=tagged)
+    covered = np.zeros(len(document.text) + 1, bool)
+    for start, end in document.view(mask).hidden:
         covered[start:end] = True
     return covered
 

@@ -1,9 +1,11 @@
 """Which language a story is in."""
 
+import re
 from functools import cache
 from typing import Any
 
 from narrsim_core.stories import Story
+from narrsim_core.text.body import body
 from narrsim_core.text.words import STOP_WORDS, WORD
 
 _NAMES = (
@@ -12,6 +14,7 @@ _NAMES = (
     "pt Portuguese ro Romanian ru Russian sv Swedish tr Turkish uk Ukrainian zh Chinese"
 )
 NAMES = dict(zip(*[iter(_NAMES.split())] * 2, strict=True))
+_CAPITALISED = re.compile(r"\S*[A-ZÀ-ÞĀČĐĞİŁŚŞŠŻŽ]\S*\s?")
 _SAMPLE = 3000
 _SURELY_ENGLISH = 0.33  # Of the words being English stop words. It spares loading the identifier.
 _SURE = 0.8  # A few plain words could be anything, and are taken for English.
@@ -19,7 +22,7 @@ _SURE = 0.8  # A few plain words could be anything, and are taken for English.
 
 def language(story: Story) -> str:
     """Its ISO 639 code."""
-    return story.derive("language", lambda: _identify(story.text[:_SAMPLE]))
+    return story.derive("language", lambda: _identify(body(story).text[:_SAMPLE]))
 
 
 def caution(story: Story) -> str | None:
@@ -36,6 +39,8 @@ def caution(story: Story) -> str | None:
 
 
 def _identify(text: str) -> str:
+    if len(plain := _CAPITALISED.sub("", text)) > len(text) / 3:  # Names say nothing of the language.
+        text = plain
     words = WORD.findall(text.lower())
     if sum(word in STOP_WORDS for word in words) >= _SURELY_ENGLISH * len(words):
         return "en"

@@ -3,9 +3,7 @@
 import re
 
 from narrsim_core.errors import InputError
-from narrsim_core.stories import Story
-from narrsim_core.text.names import join_names
-from narrsim_core.text.people import people
+from narrsim_core.text.capitals.names import join_names
 from narrsim_core.text.words import WORD, Span, straighten
 
 PLACEHOLDER = "character"
@@ -16,6 +14,7 @@ MASKS = {
     "all": "All names hidden",
 }
 
+_LETTERED = re.compile(r"\w(?:.*\w)?", re.DOTALL)
 _MARKUP = re.compile(r"\[\[|\]\]")
 
 
@@ -40,28 +39,26 @@ def display(text: str) -> str:
     return _MARKUP.sub("", text)
 
 
-def hide(story: Story, words: list[Span], *, people_only: bool) -> list[Span]:
-    """The names that `words` make up, after the user's corrections."""
-    released = set(_places(story, story.not_names))
-    words = [word for word in words if word not in released]
-    if people_only:
-        words = [match.span() for span in people(story, words) for match in _words(story, *span)]
-    return join_names(story.text, sorted({*words, *_places(story, story.names)} - released))
-
-
-def _words(story: Story, start: int, end: int) -> list[re.Match[str]]:
-    return list(WORD.finditer(story.derive("straight", lambda: straighten(story.text)), start, end))
-
-
-def _places(story: Story, names: tuple[str, ...]) -> list[Span]:
-    """Every word of every occurrence of `names`: as typed, capitalised, or in capitals."""
-    places = []
+def places(text: str, names: tuple[str, ...]) -> list[Span]:
+    """Every word of every occurrence of the user's `names`: as typed, capitalised, or in capitals."""
+    plain, found = straighten(text), []
     for name in filter(str.strip, names):
         spellings = "|".join(
             r"\s+".join(map(re.escape, straighten(form).split()))
             for form in (name, name.title(), name.upper())
         )
-        bounded = rf"(?<![A-Za-zÀ-ɏ])(?:{spellings})(?![A-Za-zÀ-ɏ])"
-        for found in re.finditer(bounded, straighten(story.text)):
-            places += [word.span() for word in _words(story, *found.span())]
-    return places
+        for place in re.finditer(rf"(?<![A-Za-zÀ-ɏ])(?:{spellings})(?![A-Za-zÀ-ɏ])", plain):
+            found += [word.span() for word in WORD.finditer(plain, *place.span())]
+    return found
+
+
+def corrected(text: str, names: list[Span], added: list[Span], released: list[Span]) -> list[Span]:
+    """`names` with the words that the user has added, and without those released."""
+    if not added and not released:
+        return names
+    marks = bytearray(len(text))
+    for mark, spans in ((b"n", names), (b"n", join_names(text, sorted(set(added)))), (b"-", released)):
+        for start, end in spans:
+            marks[start:end] = mark * (end - start)
+    kept = (_LETTERED.search(text, *run.span()) for run in re.finditer(b"n+", marks))
+    return join_names(text, [name.span() for name in kept if name])

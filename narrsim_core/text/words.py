@@ -30,6 +30,7 @@ TITLES = wordset(
     "reverend rev president senator governor mayor chief master madame madam monsieur mme mlle don "
     "old young little jr sr"
 )
+PARTICLES = wordset("de del della di da dos das du van von der den ter la le bin bint ibn ben al el ap wa y")
 
 _STRAIGHT = str.maketrans("‘’‚‛“”„‟«»\u00a0\u202f\t", '\'\'\'\'""""""   ')
 

@@ -6,6 +6,7 @@ from narrsim_core.present.figures.markup import highlighted
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare.terms import compare_wording
 from narrsim_core.tasks.study.cases import Answer, Case
+from narrsim_core.text.document import Document
 from narrsim_core.ui.display import table
 from narrsim_core.ui.frame import App, link
 from narrsim_core.ui.picker import titles
@@ -44,7 +45,7 @@ def show_case(app: App, case: Case, a: str, b: str) -> None:
         _story("Query", query, highlighted(query.text, marks[0][0]))
     for column, (role, story), (_, own) in zip(columns, others, marks, strict=True):
         with column:
-            _story(role, story, highlighted(story.text, own))
+            _story(role, story, highlighted(Document.of(story).text, own))
             link("Compare", "Compare with the query", **app.query, a=query.id, b=story.id)
     st.caption(
         "Marked: the weightiest terms shared with the query (in the query, with its true match). "

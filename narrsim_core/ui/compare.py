@@ -130,7 +130,7 @@ def _words(app: App, found: Comparison) -> None:
     for column, story, marks in zip(st.columns(2), (found.a, found.b), found.wording.marks, strict=True):
         with column:
             literal(story.title, "title")
-            st.html(highlighted(story.text, marks))
+            st.html(highlighted(Document.of(story).text, marks))
     if rows := parts.term_rows(found):
         share = st.column_config.ProgressColumn(format="percent", min_value=0.0, max_value=1.0, color="gray")
         table(rows, "shared_terms", column_config={"Share of score": share})

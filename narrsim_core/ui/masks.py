@@ -12,7 +12,7 @@ from narrsim_core.tasks.masks import Leak, leaks, missed_names
 from narrsim_core.tasks.study import published
 from narrsim_core.tasks.study.cases import cases
 from narrsim_core.tasks.study.run import Study
-from narrsim_core.text.cautions import check_story, language_cautions
+from narrsim_core.text.cautions import check_story, reading_cautions
 from narrsim_core.text.document import Document
 from narrsim_core.text.masks import PLACEHOLDER, display
 from narrsim_core.ui.display import chart, table
@@ -58,7 +58,7 @@ def show_story(app: App) -> None:
         story = app.corpus.story(story.id)
     mask = app.mask if story.annotation else app.plain_mask
     view, missed = Document.of(story, tagged=True).view(mask), missed_names(story, mask)
-    warnings(language_cautions(story))
+    warnings(reading_cautions(story))
     left, right = st.columns(2)
     with left:
         literal(
@@ -66,7 +66,7 @@ def show_story(app: App) -> None:
             + (f", and leaves {len(missed):,} name words (underlined)" if missed else ""),
             "title",
         )
-        st.html(highlighted(story.text, {"name": view.hidden, "missed": missed}))
+        st.html(highlighted(view.document.text, {"name": view.hidden, "missed": missed}))
     with right:
         literal("What a method reads", "title")
         literal(display(view.text), "story")

@@ -127,7 +127,10 @@ def _pasted(slot: str, label: str, height: int) -> Story:
 def _uploaded(slot: str, label: str) -> Story:
     state = st.session_state
     file = st.file_uploader(
-        f"{label}: file", ["txt", "md", "docx", "pdf"], key=f"file:{slot}", label_visibility="collapsed"
+        f"{label}: file",
+        ["txt", "md", "docx", "pdf", "epub", "html", "htm"],
+        key=f"file:{slot}",
+        label_visibility="collapsed",
     )
     if file and state.get(f"file id:{slot}") != file.file_id:
         try:

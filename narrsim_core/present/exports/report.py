@@ -13,6 +13,7 @@ from narrsim_core.present.wording import comparison as parts
 from narrsim_core.tasks.compare.background import scale_space
 from narrsim_core.tasks.compare.run import Comparison
 from narrsim_core.tasks.compare.terms import TOP_TERMS, act_grid
+from narrsim_core.text.document import Document
 
 if TYPE_CHECKING:
     from narrsim_core.lens.split import Split
@@ -57,7 +58,7 @@ def comparison_report(space: Space, found: Comparison, split: Split | None = Non
         table(parts.shown_scores(found)),
     )
     stories = "".join(
-        highlighted(story.text, marks)
+        highlighted(Document.of(story).text, marks)
         for story, marks in zip((found.a, found.b), found.wording.marks, strict=True)
     )
     terms = ", ".join(

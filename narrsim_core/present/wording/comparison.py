@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from narrsim_core.tasks.compare.reading import ORDER_P, percent
 from narrsim_core.tasks.compare.run import Comparison, Meaning
 from narrsim_core.tasks.compare.terms import ActGrid
+from narrsim_core.text.cast import Character
 from narrsim_core.text.document import Document
-from narrsim_core.text.people import Character
 
 if TYPE_CHECKING:
     from narrsim_core.lens.split import Split

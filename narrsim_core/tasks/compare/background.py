@@ -16,7 +16,7 @@ from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare import reference
 from narrsim_core.text.language import language
-from narrsim_core.text.names import is_script
+from narrsim_core.text.layout import is_script
 
 FEWEST_PAIRS = 300
 _NEAREST_SHARE, _NEAREST_LEAST = 0.04, 2000

@@ -12,7 +12,7 @@ from narrsim_core.index.space import Space
 from narrsim_core.methods.roles import Cast, likeness, read_cast
 from narrsim_core.stats.resampling import Interval, interval
 from narrsim_core.tasks.compare.alignment import Match, best_matches, fitted_sentences
-from narrsim_core.text.people import Character, name_parts
+from narrsim_core.text.cast import Character, name_parts
 
 CHANCE = 0.1  # The share of pairings between unrelated stories that pass for a match.
 _SAMPLE, _SUPPORT = 60, 2

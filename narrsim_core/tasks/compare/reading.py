@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare.alignment import OrderTest
+from narrsim_core.text.cast import name_parts
 from narrsim_core.text.document import Document
-from narrsim_core.text.people import name_parts
 
 SAME_PLOT = 0.99  # The name-blind percentile from which two stories share a plot.
 FAINT, LIKELY = 0.95, 0.999

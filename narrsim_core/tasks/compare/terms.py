@@ -77,10 +77,10 @@ def act_grid(space: Space, a: Story, b: Story, mask: str, acts: int) -> ActGrid:
 
 def _content_words(story: Story) -> list[tuple[str, Span, bool]]:
     """Each word that the `lemma` space counts: its lemma, its place, and whether it is a name."""
-    hidden = np.zeros(len(story.text) + 1, bool)
+    hidden = np.zeros(len(Document.of(story).text) + 1, bool)
     for start, end in Document.of(story).view("all").hidden:
         hidden[start:end] = True
-    found = ((lemma(word[0]), word.span()) for word in WORD.finditer(straighten(story.text)))
+    found = ((lemma(word[0]), word.span()) for word in WORD.finditer(straighten(Document.of(story).text)))
     return [
         (word, span, bool(hidden[span[0]]))
         for word, span in found

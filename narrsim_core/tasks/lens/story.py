@@ -98,7 +98,7 @@ def inspect_story(story: Story, settings: Settings) -> StoryGraph:
     """Extract `story`'s graph, and measure each node's influence."""
     channels = Channels(settings)
     [graph], [encoded] = channels.extractor.graphs([story]), channels.encoded([story])
-    sentences, language = Document.of(story).originals, caution(story)
+    sentences, language = Document.of(story, capitals=True).originals, caution(story)
     every_action = channels.checkpoint.card.recipe.every_action
     return StoryGraph(
         story.title,

@@ -2,10 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 
-from narrsim_core.stories import Story
-from narrsim_core.text.names import join_names
+from narrsim_core.text.capitals.names import join_names
 from narrsim_core.text.words import TITLES, WORD, Span, straighten, wordset
 
 _PLACE_WORDS = wordset(
@@ -20,7 +18,6 @@ _LOCATIVES = wordset("in at near across throughout outside inside")
 _ARTICLES = wordset("the a an")
 _PREPOSITIONS = _LOCATIVES | wordset("to from of for into on toward towards through")
 _SURELY_A_CHARACTER = 4  # Mentions after which even “the Beast” is one, if it ever acts.
-_PARTICLES = wordset("de del della di da du van von der la le bin al")
 _BEFORE = re.compile(r"([^\W\d_]+)\s+$")
 _SUBJECT = re.compile(r"'s\b|,? who\b|\s+(?:(?:then|also|\w+ly) )?(?!as\b|his\b|its\b)[a-z]+s\b")
 _HE = wordset("mr mister sir lord king prince duke count baron emperor father brother uncle monsieur")
@@ -31,21 +28,12 @@ _WIFE = wordset("mrs lady madame")
 _PRONOUN = re.compile(r"[^.!?]{0,120}?\b(?:(he|his|him|himself)|she|her|herself)\b")
 
 
-@dataclass(frozen=True)
-class Character:
-    """One person: the fullest name, every form of it that the story uses, and each mention."""
-
-    name: str
-    aliases: tuple[str, ...]
-    mentions: tuple[Span, ...]
-
-
-def people(story: Story, words: list[Span]) -> list[Span]:
+def people(text: str, words: list[Span]) -> list[Span]:
     """The names among `words` that may be people's, by a vote over each name's mentions.
 
     A name is a person's unless it is a known place, or follows “in” or “the” more than it acts.
     """
-    text = straighten(story.text)
+    text = straighten(text)
     names = {span: _parts(text[slice(*span)]) for span in join_names(text, words)}
     votes: Counter[str] = Counter()
     for span, parts in names.items():
@@ -56,26 +44,20 @@ def people(story: Story, words: list[Span]) -> list[Span]:
     return [span for span, parts in names.items() if sum(votes[part] for part in parts) >= 0]
 
 
-def characters(story: Story, names: list[Span]) -> list[Character]:
-    """The story's cast among `names`, judged by the words around a name and never by the name."""
-    text = straighten(story.text)
+def characters(text: str, names: list[Span]) -> list[list[Span]]:
+    """Each character's mentions among `names`, judged by the words around a name and never by the name."""
+    text = straighten(text)
 
-    def is_person(mentions: tuple[Span, ...]) -> bool:
+    def is_person(mentions: list[Span]) -> bool:
         votes = sum(_vote(text, *span) for span in mentions)
         free = [span for span in mentions if _previous(text, span[0]) not in _PREPOSITIONS | _ARTICLES]
         acts = any(_SUBJECT.match(text, end) for _, end in mentions)
         return (votes >= 0 and bool(free)) or (acts and len(mentions) >= _SURELY_A_CHARACTER)
 
-    return [person for person in _merge_aliases(story, names) if is_person(person.mentions)]
+    return [person for person in _merge_aliases(text, names) if is_person(person)]
 
 
-def name_parts(person: Character) -> set[str]:
-    """The lower-cased words of a character's names, without titles unless there is nothing else."""
-    parts = {part for alias in person.aliases for part in _parts(straighten(alias))}
-    return {part for part in parts if len(part) > 1} - TITLES - _PARTICLES or parts
-
-
-def _merge_aliases(story: Story, mentions: list[Span]) -> list[Character]:
+def _merge_aliases(text: str, mentions: list[Span]) -> list[list[Span]]:
     """Mentions grouped into characters, the most mentioned first.
 
     A short form joins the one fuller name that holds all its words. Where several do, as with a
@@ -85,14 +67,14 @@ def _merge_aliases(story: Story, mentions: list[Span]) -> list[Character]:
     forms: dict[tuple[frozenset[str], str], list[Span]] = {}
     wives = []
     for start, end in mentions:
-        parts = _parts(straighten(story.text[start:end]))
+        parts = _parts(straighten(text[start:end]))
         sex = "he" if parts[0] in _HE else "she" if parts[0] in _SHE else ""
         core = frozenset(part for part in parts if part not in TITLES) or frozenset(parts)
         forms.setdefault((core, sex), []).append((start, end))
         if parts[0] in _WIFE:
             wives.append(core)
     for core in wives:
-        if _is_he(story.text, forms.get((core, ""), [])):
+        if _is_he(text, forms.get((core, ""), [])):
             forms.setdefault((core, "he"), []).extend(forms.pop((core, "")))
     groups: list[tuple[frozenset[str], set[str], list[Span]]] = []
     for core, sex in sorted(forms, key=lambda form: -len(form[0])):
@@ -102,8 +84,7 @@ def _merge_aliases(story: Story, mentions: list[Span]) -> list[Character]:
         _, sexes, spans = max(hosts, key=lambda group: len(group[2])) if hosts else groups[-1]
         sexes.add(sex)
         spans += forms[core, sex]
-    characters = [_character(story, sorted(spans)) for _, _, spans in groups]
-    return sorted(characters, key=lambda person: (-len(person.mentions), person.mentions[0]))
+    return sorted((sorted(spans) for _, _, spans in groups), key=lambda spans: (-len(spans), spans[0]))
 
 
 def _is_he(text: str, mentions: list[Span]) -> bool:
@@ -115,11 +96,6 @@ def _agree(sex: str, sexes: set[str], shorter: bool) -> bool:
     if sex == "she" and shorter:  # Mrs Hale is seldom the Tom Hale of the same story.
         return "she" in sexes
     return not sex or not (sexes - {"", sex})
-
-
-def _character(story: Story, mentions: list[Span]) -> Character:
-    aliases = tuple(dict.fromkeys(" ".join(story.text[start:end].split()) for start, end in mentions))
-    return Character(max(aliases, key=lambda alias: len(alias.split())), aliases, tuple(mentions))
 
 
 def _parts(name: str) -> list[str]:

@@ -1,0 +1,100 @@
+"""How well the cast is found, and how fast: `python -m benchmarks.reading DATA`.
+
+Each set is cut into alternate texts. The rules were tuned on the first half alone.
+"""
+
+import argparse
+import json
+import time
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from narrsim_core.stories import Story
+from narrsim_core.text import model
+from narrsim_core.text.body import Body
+from narrsim_core.text.cast import Character
+from narrsim_core.text.document import Document, read_all
+from narrsim_core.text.lexicon import PRONOUNS
+
+LEADS, SHOWN = 3, 5
+
+Judged = tuple[int, list[int | None]]  # How many leads a text has, and who each character shown is.
+
+
+def litbank(data: Path) -> Iterator[Judged]:
+    """A character shown is the labelled one with most of its names and descriptions, if that is half."""
+    rows = _rows(data / "litbank/cast.jsonl")
+    # The whole text is read, so that offsets agree with the labels'.
+    documents = [Document(Story("", "", row["text"]), Body(row["text"], [])) for row in rows]
+    read_all(documents)
+    for row, document in zip(rows, documents, strict=True):
+        spans = [
+            (end - start, start, end, who)
+            for who, c in enumerate(row["characters"])
+            for start, end in c["mentions"]
+        ]
+        yield LEADS, [_labelled(character, row["text"], spans) for character in document.cast[:SHOWN]]
+
+
+def _labelled(character: Character, text: str, spans: list[tuple[int, int, int, int]]) -> int | None:
+    mentions = [span for span in character.mentions if text[slice(*span)].lower() not in PRONOUNS]
+    mentions = mentions if mentions and character.name != "the narrator" else list(character.mentions)
+    around = ([span for span in spans if span[1] < end <= span[2] + 1] for _, end in mentions)
+    votes = Counter(min(found)[3] for found in around if found)
+    return votes.most_common(1)[0][0] if 2 * votes.total() >= len(mentions) else None
+
+
+def tales(data: Path) -> Iterator[Judged]:
+    """A character shown is the first labelled one whose words hold the last word of its name."""
+    texts = {
+        row["id"]: row["text"] for name in ("grimm", "aesop") for row in _rows(data / name / "families.jsonl")
+    }
+    labels = tomllib.loads(Path(__file__).with_name("tale_leads.toml").read_text())
+    for tale, line in labels.items():
+        everyone = [set(words.split("/")) for words in line.replace("|", "").split()]
+        cast = Document.of(Story(tale, tale, texts[tale])).cast[:SHOWN]
+        words = [character.name.partition(" (")[0].split()[-1].lower() for character in cast]
+        found = [next((who for who, one in enumerate(everyone) if word in one), None) for word in words]
+        yield len(line.partition("|")[0].split()), found
+
+
+def rates(texts: Sequence[Judged]) -> tuple[float, float]:
+    """The share of leads that are shown, and the share of those shown who are characters."""
+    found = sum(len(set(shown) & set(range(leads))) for leads, shown in texts)
+    everyone = [who for _, shown in texts for who in shown]
+    return found / sum(leads for leads, _ in texts), 1 - everyone.count(None) / len(everyone)
+
+
+def cost(data: Path) -> float:
+    """The processor time to read stories, over that of spaCy's full pipeline on them."""
+    import spacy
+
+    texts = [row["text"] for row in _rows(data / "squality/plots.jsonl")[:60]]
+    full, _ = spacy.load(model.fetch()), Document.of(Story.from_text("Rose waits for the fox.")).cast
+    start = time.process_time()
+    list(full.pipe(texts))
+    middle = time.process_time()
+    read_all(Document.of(Story.from_text(f"So. {text}")) for text in texts)  # Never in the cache.
+    return (time.process_time() - middle) / (middle - start)
+
+
+def _rows(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def main() -> None:
+    """Print the figures."""
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("data", type=Path, help="The folder of litbank/, grimm/, aesop/ and squality/.")
+    data = arguments.parse_args().data
+    for name, texts in (("LitBank", list(litbank(data))), ("Tales", list(tales(data)))):
+        for half, part in (("tuned on", texts[::2]), ("held out", texts[1::2]), ("all", texts)):
+            found, real = rates(part)
+            print(f"{name}, {half} ({len(part)}): {found:.1%} of leads shown, {real:.1%} of those real")
+    print(f"Reading costs {cost(data):.2f} times spaCy's full pipeline")
+
+
+if __name__ == "__main__":
+    main()

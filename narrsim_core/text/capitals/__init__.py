@@ -1,0 +1,1 @@
+"""The reading by capitals alone. It serves other languages and `narrsim-lens-1`, so it must not change."""
