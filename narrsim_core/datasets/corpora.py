@@ -186,7 +186,8 @@ def _doubtful(table: Table, chosen: Layout) -> Iterable[Entry]:
 def from_story(name: str, data: bytes) -> Imported:
     """The story in one document, to add to a corpus."""
     collector = Collector(name)
-    collector.add("", "1", stem(name), tidy(documents.document_text(name, data)), "")
+    story = documents.read_story(name, data)
+    collector.add("", "1", stem(name), story.text, "", skipped=story.skipped)
     corpus = Corpus(stem(name), collector.stories())
     return Imported("folder", collector.report(), corpus, numbered=frozenset("1"))
 
