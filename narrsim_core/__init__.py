@@ -1,7 +1,6 @@
 """narrsim: is this the same story, and why?
 
-The public API is `load`, `read`, `compare`, `search` and `study`, the module `data`, the error that they
-raise, and the classes that they take. Every other module is internal, and may change.
+The public API is what `__all__` lists. Every other module is internal, and may change.
 """
 
 import os
@@ -10,7 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from narrsim_core import data
-    from narrsim_core.api import Corpus, Method, NarrsimError, Story, compare, load, read, search, study
+    from narrsim_core.api import (
+        Corpus,
+        Method,
+        NarrsimError,
+        Scores,
+        Story,
+        Vectors,
+        compare,
+        load,
+        read,
+        scores,
+        search,
+        study,
+    )
 
 # NumPy, torch and the encoder take turns on the same cores. Idle threads that spin for long make
 # a comparison several times slower whenever another job runs.
@@ -21,7 +33,21 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __version__ = "1.0.0"
-__all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "data", "load", "read", "search", "study"]
+__all__ = [
+    "Corpus",
+    "Method",
+    "NarrsimError",
+    "Scores",
+    "Story",
+    "Vectors",
+    "compare",
+    "data",
+    "load",
+    "read",
+    "scores",
+    "search",
+    "study",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -11,12 +11,13 @@ from narrsim_core.datasets.documents import load_story
 from narrsim_core.datasets.tables import Layout
 from narrsim_core.errors import NarrsimError
 from narrsim_core.index.space import Space
-from narrsim_core.methods import Methods
+from narrsim_core.methods import Methods, OneMethod
 from narrsim_core.methods.base import Method
+from narrsim_core.methods.supplied import Scores, Vectors
 from narrsim_core.settings import DEFAULT_ENCODER, SEED, Settings
 from narrsim_core.stats.resampling import BOOTSTRAP, RANDOMIZATIONS
-from narrsim_core.stories import Corpus, Story
-from narrsim_core.tasks.read import Reading, read_story
+from narrsim_core.stories import Corpus, Story, Where
+from narrsim_core.tasks.scores import ScoreTable, score_all
 from narrsim_core.tasks.study.design import Design
 from narrsim_core.tasks.study.run import Study, run_study
 
@@ -26,7 +27,20 @@ if TYPE_CHECKING:
     from narrsim_core.tasks.compare.run import Comparison
     from narrsim_core.tasks.search import Search
 
-__all__ = ["Corpus", "Method", "NarrsimError", "Story", "compare", "load", "read", "search", "study"]
+__all__ = [
+    "Corpus",
+    "Method",
+    "NarrsimError",
+    "Scores",
+    "Story",
+    "Vectors",
+    "compare",
+    "load",
+    "read",
+    "scores",
+    "search",
+    "study",
+]
 
 
 def load(
@@ -69,21 +83,24 @@ def search(
     story: str | Path | Story,
     corpus: str | Path | Corpus = "demo",
     *,
-    method: str | Method = "fusion",
+    method: OneMethod = "fusion",
     top: int = 10,
+    where: Where | None = None,
     acts: int = 3,
     encoder: str = DEFAULT_ENCODER,
 ) -> Search:
     """The `top` stories of `corpus` that are nearest to `story`."""
     from narrsim_core.tasks.search import search_corpus
 
-    return search_corpus(_space(corpus, acts, encoder), _story(story, "The story"), method, top)
+    return search_corpus(_space(corpus, acts, encoder), _story(story, "The story"), method, top, where)
 
 
 def study(
     corpus: str | Path | Corpus = "demo",
     *,
     methods: Methods | None = None,
+    where: Where | None = None,
+    by: str | None = None,
     split: str = "pilot",
     seed: int = SEED,
     bootstrap: int = BOOTSTRAP,
@@ -91,8 +108,21 @@ def study(
     acts: int = 3,
     encoder: str = DEFAULT_ENCODER,
 ) -> Study:
-    """How often each method ranks a story's relative first. By default, the pilot's table."""
-    return run_study(_space(corpus, acts, encoder), methods, Design(split, seed, bootstrap, randomizations))
+    """How often each method ranks a story's relative first. By default, the published study's methods."""
+    design = Design(split, seed, bootstrap, randomizations)
+    return run_study(_space(corpus, acts, encoder, where), methods, design, by)
+
+
+def scores(
+    corpus: str | Path | Corpus = "demo",
+    *,
+    method: OneMethod = "fusion",
+    where: Where | None = None,
+    acts: int = 3,
+    encoder: str = DEFAULT_ENCODER,
+) -> ScoreTable:
+    """Every story's score against every other."""
+    return score_all(_space(corpus, acts, encoder, where), method)
 
 
 def _story(story: str | Path | Story, title: str) -> Story:
@@ -101,8 +131,9 @@ def _story(story: str | Path | Story, title: str) -> Story:
     return load_story(story) if isinstance(story, Path) else Story.from_text(story, title)
 
 
-def _space(corpus: str | Path | Corpus, acts: int, encoder: str) -> Space:
-    return _fitted(corpus if isinstance(corpus, Corpus) else load(corpus), Settings(acts, encoder))
+def _space(corpus: str | Path | Corpus, acts: int, encoder: str, where: Where | None = None) -> Space:
+    loaded = corpus if isinstance(corpus, Corpus) else load(corpus)
+    return _fitted(loaded.where(where), Settings(acts, encoder))
 
 
 _fitted = lru_cache(maxsize=2)(Space)

@@ -19,6 +19,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for command in (
     serve.app,
     study.study,
+    study.scores,
     stories.compare,
     stories.search,
     read.read,

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from narrsim_core.datasets.tables import Layout
+from narrsim_core.errors import InputError
 from narrsim_core.store.paths import note_output
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -27,6 +28,13 @@ Where = Annotated[
     typer.Option(
         metavar="COLUMN=VALUE", help="Only these stories, whatever the case and accents. Repeatable."
     ),
+]
+VectorFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--vectors", help="Your own method, as a vector for each id: CSV, Parquet or npz."),
+]
+ScoreFiles = Annotated[
+    list[Path] | None, typer.Option("--scores", help="Your own method, as a matrix of scores by id.")
 ]
 _TABLE = {
     **{
@@ -56,6 +64,26 @@ def reads_table(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def own_methods(vectors: list[Path] | None, scores: list[Path] | None) -> list[Any]:
+    """The methods in the files given as `VectorFiles` and `ScoreFiles`."""
+    from narrsim_core.datasets.files import read_file
+    from narrsim_core.methods.supplied import Scores, Vectors, from_file
+
+    return [
+        from_file(kind, path.name, read_file(path))
+        for kind, paths in ((Vectors, vectors), (Scores, scores))
+        for path in paths or ()
+    ]
+
+
+def one_method(named: str | None, vectors: list[Path] | None, scores: list[Path] | None) -> Any:
+    """The method that was given by name or as a file; None if there was none."""
+    given = [named] * bool(named) + own_methods(vectors, scores)
+    if len(given) > 1:
+        raise InputError("Give one method: a name, --vectors or --scores.")
+    return given[0] if given else None
 
 
 def output(about: str) -> Any:

@@ -71,8 +71,11 @@ def compare(
 def search(
     story: StoryFile,
     corpus: options.CorpusName = "demo",
-    method: Annotated[str, typer.Option(help="METHOD or METHOD:MASK; fusion:all ignores names.")] = "fusion",
+    method: Annotated[str | None, typer.Option(help="METHOD or METHOD:MASK.", show_default="fusion")] = None,
     top: Annotated[int, typer.Option(help="Hits to give.")] = 10,
+    where: options.Where = None,
+    vectors: options.VectorFiles = None,
+    scores: options.ScoreFiles = None,
     acts: options.Acts = 3,
     encoder: options.EncoderName = DEFAULT_ENCODER,
     extractor: options.Extractor = "local",
@@ -85,7 +88,8 @@ def search(
     from narrsim_core.tasks.search import search_corpus, search_finding
 
     settings, query = Settings(acts, encoder, extractor, checkpoint), load_story(story)
-    found = search_corpus(Space(load_corpus(corpus, layout), settings), query, method, top)
+    chosen = options.one_method(method, vectors, scores) or "fusion"
+    found = search_corpus(Space(load_corpus(corpus, layout), settings), query, chosen, top, where)
     options.warn(found.warnings)
     if as_json:
         options.print_json(found.to_dict())

@@ -146,8 +146,11 @@ class Index:
         """Each of `stories` against the whole corpus."""
         return self.method.score(self.features_of(stories), self.features)
 
-    def candidates(self, stories: Sequence[Story]) -> np.ndarray:
-        """What the corpus is ranked by: scores less `handicap`. If it `shortlists`, the tail is rough."""
+    def candidates(self, stories: Sequence[Story], among: np.ndarray | None = None) -> np.ndarray:
+        """What the corpus is ranked by: scores less `handicap`.
+
+        If it `shortlists`, it does so `among` the given places, and the scores of the rest are rough.
+        """
         if not self.shortlists:
             return self.scores(stories) - self.handicap
         parts = self.parts or [self]
@@ -164,8 +167,11 @@ class Index:
             )
             return self._total(list(scores)) - self.handicap[places]
 
-        guesses = [part.rescaled(quick[guide], guide) for part, guide in zip(parts, guides, strict=True)]
-        return shortlist.rerank(self._total(guesses) - self.handicap, exact)
+        guesses = [
+            part.rescaled(quick[guide], guide) if self.parts else quick[guide]
+            for part, guide in zip(parts, guides, strict=True)
+        ]
+        return shortlist.rerank(self._total(guesses) - self.handicap, exact, among)
 
     @property
     def shortlists(self) -> bool:

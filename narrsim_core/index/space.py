@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from narrsim_core.index.index import Index, Texts
-from narrsim_core.methods import parse_method
+from narrsim_core.methods import OneMethod, parse_method
 from narrsim_core.methods.base import Method
 from narrsim_core.settings import Settings
 from narrsim_core.store.cache import code_version
@@ -23,7 +23,7 @@ class Space:
     def __init__(self, corpus: Corpus, settings: Settings | None = None) -> None:
         self.corpus, self.settings, self.texts = corpus, settings or Settings(), Texts.of(corpus.stories)
 
-    def index(self, method: str | Method) -> Index:
+    def index(self, method: OneMethod) -> Index:
         """`method` fitted on the corpus as plain text, which is how a user's own story is read."""
         method = parse_method(method, self.settings)
         check_mask(method.mask, annotated=False)

@@ -9,6 +9,7 @@ from narrsim_core.settings import SEED
 
 Interval = tuple[float, float]
 
+ALPHA = 0.05
 BOOTSTRAP = 10_000
 RANDOMIZATIONS = 100_000
 _CELLS_PER_BLOCK = 4_000_000
@@ -27,8 +28,8 @@ class Difference:
 
     @property
     def conclusive(self) -> bool:
-        """Whether the interval leaves out zero."""
-        return self.ci[0] > 0 or self.ci[1] < 0
+        """Whether the interval leaves out zero and the corrected test agrees."""
+        return (self.ci[0] > 0 or self.ci[1] < 0) and self.p_holm <= ALPHA
 
     def __str__(self) -> str:
         return f"{points(self.difference)} points (95% interval {points(self.ci[0])} to {points(self.ci[1])})"

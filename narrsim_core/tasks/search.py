@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,13 +14,17 @@ from narrsim_core.index import shortlist
 from narrsim_core.index.index import Index
 from narrsim_core.index.scale import Scale
 from narrsim_core.index.space import Space
+from narrsim_core.methods import OneMethod
 from narrsim_core.methods.base import Method
-from narrsim_core.stories import Story
+from narrsim_core.stories import Story, Where
 from narrsim_core.tasks.compare.alignment import best_matches
 from narrsim_core.tasks.compare.background import background, scale_space
 from narrsim_core.text.cautions import check_story
 from narrsim_core.text.document import Document
 from narrsim_core.text.masks import PLACEHOLDER
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 CLEAR_HIT = 0.05
 _MOST_PLACES = 20  # A word in more of the query's sentences than this points to none of them.
@@ -57,21 +61,28 @@ class Search:
         """What `narrsim search --json` prints."""
         return asdict(self)
 
+    def to_frame(self) -> "DataFrame":
+        """A row for each hit."""
+        from pandas import DataFrame
 
-def search_corpus(space: Space, story: Story, method: str | Method = "fusion", top: int = 10) -> Search:
+        return DataFrame(map(asdict, self.hits))
+
+
+def search_corpus(
+    space: Space, story: Story, method: OneMethod = "fusion", top: int = 10, where: Where | None = None
+) -> Search:
     """Rank the corpus, as plain text, against `story`. A story of the corpus is not its own hit."""
     if top < 1:
         raise InputError(f"Ask for at least one hit, not {top}.")
     corpus, index, warnings = space.corpus, space.index(method), check_story(story)
-    chosen, scores = index.method, index.candidates([story])[0]
+    among = np.array(corpus.matching(where or ()))
+    chosen, scores = index.method, index.candidates([story], among)[0]
     if index.shortlists and top >= shortlist.SHORTLIST:
         top = shortlist.SHORTLIST - 1
         warnings.append(
             f"In a corpus this large, {chosen.name} scores a shortlist, so only {top} hits are given."
         )
-    wanted = min(top + 1, len(scores))
-    nearest = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
-    ranked = nearest[np.argsort(-scores[nearest], kind="stable")][: top + 1]
+    ranked = among[np.argsort(-scores[among], kind="stable")][: top + 1]
     places = [place for place in ranked.tolist() if place != corpus.place(story)][:top]
     if chosen.published and not np.any(scores[places] > 0):
         warnings.append("No story shares a word with this one, so the order of the hits means nothing.")
@@ -100,7 +111,7 @@ def search_corpus(space: Space, story: Story, method: str | Method = "fusion", t
         )
     chance = None
     if hits and is_scale and corpus.families:
-        chance = _chance(space, index, story, hits[0].score)
+        chance = _chance(space, index, story, hits[0].score, len(among))
     return Search(hits, chance, str(chosen), chosen.backends(), warnings)
 
 
@@ -116,8 +127,8 @@ def search_finding(found: Search) -> str:
     return f"{nearest}, {doubt}: in {share} of searches here, some unrelated story does as well."
 
 
-def _chance(space: Space, index: Index, story: Story, score: float) -> float:
-    """Measured on the sample; a larger corpus has more tries.
+def _chance(space: Space, index: Index, story: Story, score: float, tries: int) -> float:
+    """Measured on the sample, and scaled to the number of stories that were tried.
 
     A long query scores high with everything. So the top hit is judged twice, by its score and by its
     lead over the query's other scores, and the less impressive counts.
@@ -136,7 +147,7 @@ def _chance(space: Space, index: Index, story: Story, score: float) -> float:
     leads, members, unseen = space.texts.once(("best unrelated", index, space.corpus.digest), measure)
     best = unseen if space.is_unseen(story) else members
     beaten = min(best.percentile(score), leads.percentile(_lead(score, row)))
-    return float(1 - beaten ** (len(space.corpus) / len(space.texts.sample)))
+    return float(1 - beaten ** (tries / len(space.texts.sample)))
 
 
 def _lead(best: float, scores: np.ndarray) -> float:

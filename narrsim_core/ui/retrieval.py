@@ -47,7 +47,11 @@ def _results(app: App, study: Study) -> None:
     table(exports.shown_results(study), "results", export=exports.result_rows(study))
     with st.expander("What each method does"):
         methods = {method.name: method.label for method in study.methods.values()}
-        st.markdown("\n".join(f"- `{name}`: {label}" for name, label in methods.items()))
+        table(
+            [{"Method": name, "What it compares": label} for name, label in methods.items()],
+            "methods",
+            wrap=True,
+        )
 
 
 def _order(app: App, study: Study) -> None:
@@ -93,8 +97,8 @@ def _differences(app: App, study: Study) -> None:
     st.caption(
         "Both methods answer the same queries, so differences are paired. **p** is how often flipping the "
         "sign of whole families' gains gives a difference this large. **Holm** raises it to allow for "
-        f"making these {len(study.comparisons)} comparisons. The verdict follows the interval, which has no "
-        "such allowance."
+        f"making these {len(study.comparisons)} comparisons. A method is called better only if the "
+        "interval leaves out zero and Holm's p is at most 0.05."
     )
     st.subheader("Any two methods", anchor=False)
     names, (left, right) = list(study.results), st.columns(2)

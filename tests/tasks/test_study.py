@@ -5,8 +5,9 @@ import pytest
 
 from narrsim_core.errors import InputError
 from narrsim_core.index.space import Space
-from narrsim_core.present.wording.study import difference_finding, order_findings
+from narrsim_core.present.wording.study import difference_finding, order_findings, study_finding
 from narrsim_core.settings import Settings
+from narrsim_core.stats.resampling import Difference
 from narrsim_core.store import cache
 from narrsim_core.stories import Corpus, Story
 from narrsim_core.tasks.study import ranking
@@ -82,3 +83,26 @@ def test_order_helps_on_the_remakes_only_while_the_names_are_there(remakes):
         "With names hidden, it is inconclusive whether order helps."
     )
     assert len(tests) == 2
+
+
+def test_no_method_is_called_better_unless_the_corrected_test_agrees():
+    pair = Difference("a", "b", 0.05, (0.01, 0.1), 0.03, 0.23)
+    assert difference_finding(pair).endswith("or 0.2300 after Holm. The verdict: inconclusive.")
+    assert difference_finding(replace(pair, p_holm=0.03)).endswith("a is better.")
+
+
+def test_a_tie_has_no_winner():
+    rows = [("A red fox runs.", "x"), ("A red fox ran.", "x"), ("A hen sits.", "y"), ("A hen sat.", "y")]
+    study = run_study(Space(corpus(*rows)), "lemma,tfidf", Design("all"))
+    assert study_finding(study).startswith("lemma and tfidf tie")
+
+
+@pytest.mark.parametrize(
+    ("methods", "pair"),
+    [
+        ("tfidf,tfidf:all,lemma:all", ("lemma:all", "tfidf:all")),
+        ("tfidf,lemma:all,hybrid:all", ("hybrid:all", "lemma:all")),
+    ],
+)
+def test_two_methods_under_one_mask_are_compared(demo, methods, pair):
+    assert pair in {(found.a, found.b) for found in run_study(demo, methods).comparisons}

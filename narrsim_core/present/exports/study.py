@@ -24,7 +24,12 @@ from narrsim_core.tasks.study.run import Study
 Row = dict[str, object]
 _LIBRARIES = ("numpy", "scipy", "sentencex", "simplemma")
 _MODEL_LIBRARIES = ("onnxruntime", "sentence-transformers", "torch", "torch-geometric")
-_OPTIONAL_FILES = ("pilot_comparisons.tex", "pilot_differences.png", "pilot_differences.svg")
+_OPTIONAL_FILES = (
+    "pilot_comparisons.tex",
+    "pilot_differences.png",
+    "pilot_differences.svg",
+    "pilot_slices.csv",
+)
 
 
 def shown_results(study: Study) -> list[Row]:
@@ -70,6 +75,23 @@ def shown_comparisons(study: Study) -> list[Row]:
     return rows
 
 
+def shown_slices(study: Study) -> list[Row]:
+    """A row for each value of the column that the study was sliced by: each method's P@1 and interval."""
+    rows: dict[str, Row] = {}
+    for part in study.slices:
+        row = rows.setdefault(
+            part.value, {"Slice": f"{part.column}: {part.value or '(blank)'}", "Queries": part.queries}
+        )
+        ci = " to ".join(map(_percent, part.p_at_1_ci)) if part.p_at_1_ci else "one family: no interval"
+        row[part.method] = f"{_percent(part.p_at_1)} ({ci})"
+    return list(rows.values())
+
+
+def slice_rows(study: Study) -> list[Row]:
+    """The slices as plain fractions."""
+    return [_flat(asdict(part)) for part in study.slices]
+
+
 def result_rows(study: Study) -> list[Row]:
     """The results as plain fractions."""
     rows = []
@@ -102,7 +124,9 @@ def command(study: Study, source: Sequence[str]) -> str:
     changed = {
         name: value for name, value in asdict(study.settings).items() if value != getattr(Settings, name)
     }
-    flags = {"methods": ",".join(study.results)} | asdict(study.design) | changed
+    named = (name for name, method in study.methods.items() if method.cacheable)  # Files are in `source`.
+    flags = {"methods": ",".join(named)} | asdict(study.design) | changed
+    flags |= {"by": study.slices[0].column} if study.slices else {}
     return shlex.join(
         [
             "narrsim",
@@ -143,6 +167,8 @@ def files(study: Study, source: Sequence[str]) -> dict[str, bytes]:
         "pilot_summary.json": _json({"settings": about["settings"]} | study.to_dict() | notes),
         "pilot_manifest.json": _json(about),
     }
+    if study.slices:
+        made["pilot_slices.csv"] = to_csv(slice_rows(study))
     figures = {"pilot_accuracy": paper.accuracy(study)}
     if study.comparisons:
         made["pilot_comparisons.tex"] = to_latex(shown_comparisons(study))

@@ -1,6 +1,7 @@
-"""A result in one sentence. An interval that spans zero is always called inconclusive."""
+"""A result in one sentence. It claims no more than the corrected test allows."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from narrsim_core.stats.resampling import Difference
 from narrsim_core.tasks.study.plans import BASELINE
@@ -22,7 +23,10 @@ def verdict(pair: Difference) -> str:
 
 def difference_finding(pair: Difference) -> str:
     """One method against another."""
-    return f"{pair.a} against {pair.b}: {pair}, p = {p_value(pair.p)}. The verdict: {verdict(pair)}."
+    test = f"p = {p_value(pair.p)}" + (
+        f", or {p_value(pair.p_holm)} after Holm" if pair.p_holm > pair.p else ""
+    )
+    return f"{pair.a} against {pair.b}: {pair}, {test}. The verdict: {verdict(pair)}."
 
 
 def p_value(p: float) -> str:
@@ -31,16 +35,18 @@ def p_value(p: float) -> str:
 
 
 def study_finding(study: Study) -> str:
-    """The best method, beside the baseline."""
-    best = max(study.results, key=lambda name: study.results[name].correct)
+    """The best method, beside the baseline. It was picked from several, so its p is corrected for that."""
+    most = max(result.correct for result in study.results.values())
+    best, *tied = (name for name, result in study.results.items() if result.correct == most)
     result = study.results[best]
-    sentence = (
-        f"{best} ranks a relative first most often: {result.correct} of {result.queries} queries "
-        f"({result.p_at_1:.1%})"
-    )
+    count = f"{result.correct} of {result.queries} queries ({result.p_at_1:.1%})"
+    if tied:
+        return f"{', '.join([best, *tied[:-1]])} and {tied[-1]} tie: each ranks a relative first in {count}."
+    sentence = f"{best} ranks a relative first most often: {count}"
     if best == BASELINE or BASELINE not in study.results:
         return f"{sentence}."
     pair = study.difference(best, BASELINE)
+    pair = replace(pair, p_holm=max(pair.p_holm, pair.p * (len(study.results) - 1)))
     return f"{sentence}, {pair} over plain TF-IDF{'' if pair.conclusive else ', which is inconclusive'}."
 
 

@@ -53,10 +53,10 @@ def lexical_only(methods: Iterable[str]) -> list[str]:
 def planned_pairs(corpus: Corpus, methods: Mapping[str, Method], split: str) -> list[Pair]:
     """The comparisons that Holm's correction covers.
 
-    The pilot's table has its four. Otherwise: each method against its `rivals`, and any method left
-    over against TF-IDF.
+    The pilot's table has its four. Otherwise: each method against its `rivals`, and against
+    TF-IDF or else the first method under its own mask. Any left over meets plain TF-IDF.
     """
-    names = {str(method): name for name, method in methods.items()}
+    names = {str(method) if method.cacheable else name: name for name, method in methods.items()}
     if set(names) == set(pilot_methods(corpus, split)):
         mask = pilot_mask(corpus)
         pilot = [
@@ -68,8 +68,11 @@ def planned_pairs(corpus: Corpus, methods: Mapping[str, Method], split: str) -> 
         return [(names[a], names[b]) for a, b in pilot]
     rivals = {name: methods[given].rivals(methods.values()) for name, given in names.items()}
     pairs = [(name, rival) for name in names for rival in rivals[name] if rival in names]
-    baseline = BASELINE if BASELINE in names else next(iter(names))
-    paired = {baseline, *(name for pair in pairs for name in pair)}
-    return [
-        (names[a], names[b]) for a, b in pairs + [(name, baseline) for name in names if name not in paired]
-    ]
+    paired = {name for pair in pairs for name in pair}
+    for name, given in names.items():
+        alike = [other for other in names if methods[names[other]].mask == methods[given].mask]
+        fair = methods[given].masked(BASELINE) if methods[given].masked(BASELINE) in alike else alike[0]
+        rival = fair if fair != name else BASELINE if BASELINE in names else next(iter(names))
+        if rival != name and (name not in paired or rival == fair != BASELINE) and (rival, name) not in pairs:
+            pairs.append((name, rival))
+    return [(names[a], names[b]) for a, b in dict.fromkeys(pairs)]

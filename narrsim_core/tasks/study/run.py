@@ -1,11 +1,14 @@
 """A retrieval study: given a story, does a method rank a relative first, and how sure are we?"""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from narrsim_core.index.index import blocks
 from narrsim_core.index.space import Space
 from narrsim_core.methods import Methods, parse_methods
 from narrsim_core.methods.base import Method
@@ -17,8 +20,12 @@ from narrsim_core.tasks.study import checks
 from narrsim_core.tasks.study import published as pilot
 from narrsim_core.tasks.study.design import Design, Queries, split_queries
 from narrsim_core.tasks.study.plans import pilot_methods, planned_pairs
-from narrsim_core.tasks.study.ranking import Ranking, rank
+from narrsim_core.tasks.study.ranking import Ranking, candidates, rank
+from narrsim_core.tasks.study.slices import Slice, slice_by
 from narrsim_core.text.masks import check_mask
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
@@ -39,8 +46,7 @@ class Result:
 class Study:
     """Results by method, the planned comparisons, and all that is needed to repeat them."""
 
-    corpus: Corpus
-    settings: Settings
+    space: Space
     design: Design
     queries: Queries
     groups: np.ndarray
@@ -50,6 +56,41 @@ class Study:
     comparisons: list[Difference]
     checks: dict[str, int]
     warnings: list[str]
+    slices: list[Slice]
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.space.corpus
+
+    @property
+    def settings(self) -> Settings:
+        return self.space.settings
+
+    def orders(self, name: str) -> Iterator[np.ndarray]:
+        """For each test query, the places of all other stories as that method ranks them."""
+        index, tuning = self.space.texts.index(self.methods[name]), self.rankings[name].tuning
+        for part in blocks(len(self.queries.test), len(self.corpus)):
+            asked = self.queries.test[part]
+            for query, scores in zip(
+                asked, candidates(index, asked, tuning.weight if tuning else None), strict=True
+            ):
+                order = np.argsort(-scores, kind="stable")
+                yield order[order != query]
+
+    def to_frame(self) -> DataFrame:
+        """A row for each method."""
+        from pandas import DataFrame
+
+        return DataFrame(map(asdict, self.results.values()), list(self.results)).rename_axis("method")
+
+    def ranks(self) -> DataFrame:
+        """The rank of each query's first relative, with a column for each method that ranks them all."""
+        from pandas import DataFrame
+
+        ranks = {name: found.ranks for name, found in self.rankings.items() if self.results[name].mrr}
+        return DataFrame(ranks, [self.corpus.stories[place].id for place in self.queries.test]).rename_axis(
+            "id"
+        )
 
     def difference(self, a: str, b: str) -> Difference:
         """Any two of the study's methods against each other; Holm applies to planned pairs only."""
@@ -92,6 +133,7 @@ class Study:
             "hybrid_weights": {
                 name: found.tuning.weight for name, found in self.rankings.items() if found.tuning
             },
+            "slices": list(map(asdict, self.slices)),
             "backends": self.backends,
             "checks": self.checks,
             "warnings": self.warnings,
@@ -102,9 +144,12 @@ class Study:
         return f"<Study of {self.corpus.name}: {scores}>"
 
 
-def run_study(space: Space, methods: Methods | None = None, design: Design | None = None) -> Study:
-    """Rank, score and compare `methods`: by default, the pilot's table."""
+def run_study(
+    space: Space, methods: Methods | None = None, design: Design | None = None, by: str | None = None
+) -> Study:
+    """Rank, score and compare `methods`: by default, the pilot's table. `by` is a column to slice by."""
     corpus, design = space.corpus, design or Design()
+    by = by and corpus.column_name(by)
     chosen = parse_methods(
         pilot_methods(corpus, design.split) if methods is None else methods, space.settings
     )
@@ -123,9 +168,8 @@ def run_study(space: Space, methods: Methods | None = None, design: Design | Non
         lambda: (found := checks.data_checks(corpus, queries), checks.warnings(corpus, found)),
         design,
     )
-    study = Study(
-        corpus, space.settings, design, queries, groups, chosen, rankings, results, [], counts, warnings
-    )
+    slices = slice_by(corpus, by, queries, groups, rankings, design) if by else []
+    study = Study(space, design, queries, groups, chosen, rankings, results, [], counts, warnings, slices)
     tested = [study.difference(a, b) for a, b in planned_pairs(corpus, chosen, design.split)]
     adjusted = zip(tested, holm([pair.p for pair in tested]), strict=True)
     return replace(study, comparisons=[replace(pair, p_holm=p) for pair, p in adjusted])
