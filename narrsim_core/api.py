@@ -17,6 +17,7 @@ from narrsim_core.methods.supplied import Scores, Vectors
 from narrsim_core.settings import DEFAULT_ENCODER, SEED, Settings
 from narrsim_core.stats.resampling import BOOTSTRAP, RANDOMIZATIONS
 from narrsim_core.stories import Corpus, Story, Where
+from narrsim_core.tasks.read import Reading, read_story
 from narrsim_core.tasks.scores import ScoreTable, score_all
 from narrsim_core.tasks.study.design import Design
 from narrsim_core.tasks.study.run import Study, run_study
