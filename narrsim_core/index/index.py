@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 SAMPLE_SIZE = 600
 _PAIRS_PER_BLOCK = 200_000
-_CODE = ("stories.py", "text", "encoders", "methods", "index")
+_CODE = ("stories.py", "text", "encoders", "plot", "methods", "index")
 _LIBRARIES = ("numpy", "sentencex", "simplemma", "spacy")
 _NAME_OR_GAP = re.compile(r"\b[A-ZÀ-Þ][a-zß-ÿ]\w*|\W+")
 

@@ -1,0 +1,1 @@
+"""Makes every file in narrsim_core/plot/data."""
