@@ -6,7 +6,6 @@ from narrsim_core.tasks.lens.analysis import analyse
 from narrsim_core.ui import lens_results
 from narrsim_core.ui.frame import frame, messages
 from narrsim_core.ui.jobs import background
-from narrsim_core.ui.lens_graph import service_notice
 from narrsim_core.ui.lens_training import show_training
 from narrsim_core.ui.lens_triples import choose_triples
 from narrsim_core.ui.state import choice
@@ -15,12 +14,14 @@ from narrsim_core.ui.text import backends, finding, literal, warnings
 SECTIONS = ["Accuracy", "Diagnostics", "Ablations", "Triples", "Training", "Submission"]
 
 with frame("LENS evaluation", "What does the graph add?") as app:
-    service_notice(app)
     chosen = choose_triples(app)
     key = (app.key, chosen.name, chosen.stamp)
     with st.container():
         analysis = background(
-            "LENS evaluation", ("lens", *key), lambda: analyse(chosen.space, chosen.triples)
+            "LENS evaluation",
+            ("lens", *key),
+            lambda: analyse(chosen.space, chosen.triples),
+            texts=chosen.texts,
         )
         if analysis:
             finding(analysis.finding)

@@ -4,18 +4,18 @@ import streamlit as st
 
 from narrsim_core.tasks.lens.pair import explain_pair
 from narrsim_core.text.cautions import check_story
-from narrsim_core.ui.frame import frame
+from narrsim_core.ui.frame import frame, stop
 from narrsim_core.ui.jobs import background
-from narrsim_core.ui.lens_graph import service_notice, show_graph
+from narrsim_core.ui.lens_graph import show_graph
 from narrsim_core.ui.lens_split import show_split
-from narrsim_core.ui.picker import pick_story
-from narrsim_core.ui.state import choice
+from narrsim_core.ui.mask_editor import with_corrections
+from narrsim_core.ui.picker import pick_story, submitted_pair
+from narrsim_core.ui.state import choice, publish
 from narrsim_core.ui.text import literal, warnings
 
 VIEWS = {"story": "One story", "pair": "A pair"}
 
 with frame("LENS graph", "What does LENS see?") as app:
-    service_notice(app)
     view = choice(
         "Show",
         list(VIEWS),
@@ -26,26 +26,30 @@ with frame("LENS graph", "What does LENS see?") as app:
         horizontal=True,
         label_visibility="collapsed",
     )
-    slots = {"a": "Story A", "b": "Story B"} if view == "pair" else {"a": "Story"}
-    stories = {}
-    for column, (slot, label) in zip(st.columns(len(slots)), slots.items(), strict=True):
-        with column:
-            stories[slot] = pick_story(app.corpus, slot, label, height=110)
+    if view == "story":
+        publish("b", None)
+        story = with_corrections("a", pick_story(app.corpus, "a", "Story", height=110))
+        with st.container(key="current"):
+            if story.text:
+                check_story(story)
+                show_graph(app, story, "a")
+            else:
+                st.info("Paste, upload or pick a story to see its graph.")
+        stop()
 
-    if not all(story.text for story in stories.values()):
-        st.info("Paste, upload or pick a story to see its graph.")
-    elif view == "story":
-        check_story(stories["a"])
-        show_graph(app, stories["a"], "a")
-    else:
-        a, b = stories.values()
+    pair = submitted_pair(app.corpus)
+    a, b = pair.a, pair.b
+    with pair.results():
+        if not (a.text and b.text):
+            st.info("Paste, upload or pick two stories, then press Compare.")
+            stop()
         warnings(check_story(a) + check_story(b))
         key = ("lens split", app.key, a.digest, b.digest)
         private = a.private or b.private
         if explained := background("LENS", key, lambda: explain_pair(app.space, a, b), private=private):
             show_split(explained)
-            for slot, story in stories.items():
-                st.subheader(slots[slot], anchor=False)
-                if story.title != slots[slot]:
+            for slot, story in (("a", a), ("b", b)):
+                st.subheader(label := f"Story {slot.upper()}", anchor=False)
+                if story.title != label:
                     literal(story.title, "title")
                 show_graph(app, story, slot)

@@ -6,7 +6,7 @@ from narrsim_core.methods import known_methods
 from narrsim_core.tasks.search import search_corpus, search_finding
 from narrsim_core.text.cautions import check_story
 from narrsim_core.ui import search
-from narrsim_core.ui.frame import frame
+from narrsim_core.ui.frame import frame, stop
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.picker import PICK, pick_story
 from narrsim_core.ui.readiness import prepared
@@ -40,7 +40,7 @@ with frame("Search", "Where have I heard this before?") as app:
     space, chosen = app.space, known[method]("none" if names == "count" else app.plain_mask)
     if not prepared(app, space, [str(chosen)]):
         if not chosen.needs:
-            st.stop()
+            stop()
         literal(f"{chosen} is not ready, so these hits are by shared words (TF-IDF).", "warning")
         chosen = known["tfidf"](chosen.mask)
     name = str(chosen)

@@ -2,14 +2,16 @@
 
 import ipaddress
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection, Iterator
 from concurrent.futures import wait
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import urlsplit
 
-from narrsim_core.progress import pulse
+from narrsim_core.progress import Cancelled, pulse
 
 if TYPE_CHECKING:
     from httpx2 import AsyncClient
@@ -35,9 +37,35 @@ class Destination:
         return f"{texts} to {self.place}. {self.caution}".strip()
 
 
-@cache
+@dataclass
+class Unasked(Cancelled):
+    """Work has stopped short of sending text to a `destination` that the user has not allowed."""
+
+    destination: Destination
+
+
+_allowed: ContextVar[Collection[Destination] | None] = ContextVar("allowed", default=None)
+
+
+@contextmanager
+def allowing(destinations: Collection[Destination]) -> Iterator[None]:
+    """Inside the block, text goes to no service but these."""
+    token = _allowed.set(destinations)
+    try:
+        yield
+    finally:
+        _allowed.reset(token)
+
+
 def announce(destination: Destination) -> None:
-    """Warn, once a process, that text is about to leave the machine."""
+    """Call before any text is sent. Warns, once a process, that it is about to leave the machine."""
+    if (allowed := _allowed.get()) is not None and destination not in allowed:
+        raise Unasked(destination)
+    _warn(destination)
+
+
+@cache
+def _warn(destination: Destination) -> None:
     if destination.outside:
         logging.getLogger("narrsim").warning(destination.notice())
 

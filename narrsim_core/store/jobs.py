@@ -12,9 +12,19 @@ from narrsim_core.progress import Cancelled, Step, listening
 
 T = TypeVar("T")
 
+_running: dict["Job[Any]", None] = {}  # In the order of their start.
+
+
+def running() -> list["Job[Any]"]:
+    """Every job of this process that has not ended, whoever holds its result."""
+    return list(_running.copy())
+
 
 class Job(Generic[T]):
-    """`work` on a thread of its own. It ends with a `result`, an `error`, or `cancelled`."""
+    """`work` on a thread of its own. It ends with a `result`, an `error`, or `cancelled`.
+
+    `watchers` are those who wait for it, and `origin` is where they can find it again.
+    """
 
     result: T
 
@@ -23,10 +33,13 @@ class Job(Generic[T]):
         self.step = Step("Starting")
         self.curve: list[Mapping[str, float]] = []
         self.error: str | None = None
-        self.cancelled = False
+        self.cancelled: Cancelled | None = None
+        self.watchers: set[Hashable] = set()
+        self.origin: tuple[str, Mapping[str, str]] | None = None
         self._stage_start = (time.monotonic(), 0)
         self._stop = threading.Event()
         self._done = threading.Event()
+        _running[self] = None
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
     @property
@@ -68,14 +81,15 @@ class Job(Generic[T]):
         try:
             with listening(self._listen):
                 self.result = work()
-        except Cancelled:
-            self.cancelled = True
+        except Cancelled as reason:
+            self.cancelled = reason.with_traceback(None)
         except NarrsimError as error:
             self.error = str(error)
         except Exception as error:
             logging.getLogger(__name__).exception("%s failed", self.title)
             self.error = f"{self.title} failed ({type(error).__name__}). The terminal has the details."
         finally:
+            del _running[self]
             self._done.set()
 
 
@@ -107,8 +121,3 @@ class Jobs:
         with self._lock:
             if job := self._jobs.pop(key, None):
                 job.cancel()
-
-    def running(self) -> list[Job[Any]]:
-        """The jobs that have not ended."""
-        with self._lock:
-            return [job for job in self._jobs.values() if job.running]

@@ -7,6 +7,7 @@ from plotly.graph_objects import Figure
 
 from narrsim_core.present.exports.tables import Rows, to_csv
 from narrsim_core.present.figures import markup
+from narrsim_core.ui.state import this_run
 
 _MOST_ROWS = 12
 _TOOLS = [
@@ -58,6 +59,7 @@ def download(label: str, data: Any, file_name: str, **options: Any) -> None:
     """A quiet download button. `data` is bytes, or a function that makes them on a click."""
     options.setdefault("type", "tertiary")
     options.setdefault("key", f"download:{file_name}")
+    options["disabled"] = options.get("disabled") or this_run().outdated
     st.download_button(label, data, file_name, icon=":material/download:", on_click="ignore", **options)
 
 

@@ -1,21 +1,22 @@
 """The frame around every page: navigation, the sidebar's choices, and errors as messages."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import NoReturn
 
 import streamlit as st
 
 from narrsim_core.datasets import catalog
-from narrsim_core.encoders import GEMINI, SUGGESTED, check_hub_name
+from narrsim_core.encoders.remote import Unasked, allowing
 from narrsim_core.errors import NarrsimError
 from narrsim_core.index.space import Space
+from narrsim_core.lens.services import destinations
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus
 from narrsim_core.text.masks import MASKS, masks_for
-from narrsim_core.ui import extractor_choice
-from narrsim_core.ui.jobs import shared_jobs
-from narrsim_core.ui.state import arrived, choice
+from narrsim_core.ui import extractor_choice, jobs
+from narrsim_core.ui.state import arrived, choice, running
 from narrsim_core.ui.text import add_style, literal
 
 PAGES = {
@@ -37,7 +38,28 @@ _LAYOUT = """<style>
 .st-key-navigation { gap: .3rem; }
 h1 { font-size: 2rem !important; padding: 0 0 .8rem !important; }
 h3 { font-size: 1.3rem !important; }
+[data-testid=stBottomBlockContainer] { padding: .6rem min(3rem, 4vw); max-width: 80rem; }
+[data-testid=stBottom] { border-top: 1px solid #8885; }
+.st-key-jobs { max-height: 30vh; overflow-y: auto; }
+/* Between a key press and the next finished run, a download would hold the earlier story. */
+[data-testid=stMain]:has([class*=st-key-story-] [data-testid=InputInstructions] span)
+  :is(.stDownloadButton, .modebar), [data-stale=true] .stDownloadButton, .st-key-outdated .modebar {
+  pointer-events: none; opacity: .4;
+}
+[data-testid=stMain]:has([class*=st-key-story-] [data-testid=InputInstructions] span) .st-key-current,
+.st-key-outdated { opacity: .45; }
 </style>"""
+# Streamlit makes a history entry of each change to the query. Back should lead to the page before.
+_ONE_ENTRY_A_PAGE = """<script>
+history.pushState = (state, title, url) => {
+  const same = new URL(url, location).pathname === location.pathname;
+  History.prototype[same ? "replaceState" : "pushState"].call(history, state, title, url);
+};
+</script>"""
+
+
+class _StoppedError(Exception):
+    """Raised by `stop`."""
 
 
 @dataclass(frozen=True)
@@ -80,15 +102,26 @@ def frame(page: str, heading: str) -> Iterator[App]:
     with st.sidebar.container(key="navigation"):
         for name in PAGES:
             link(name, name)
-    if page not in ("Home", "Data"):
-        _stop_if_the_link_needs_another_corpus()
-    with st.sidebar:
-        app = _sidebar()
-    st.title(heading, anchor=False)
-    if app.settings.encoder == GEMINI:
-        literal("The encoder is Gemini: the stories scored on these pages are sent to Google.", "warning")
-    with messages():
-        yield app
+    st.sidebar.html(_ONE_ENTRY_A_PAGE, unsafe_allow_javascript=True)
+    with running(page) as run, allowing(()):
+        if page not in ("Home", "Data"):
+            _stop_if_the_link_needs_another_corpus()
+        st.title(heading, anchor=False)
+        run.top = st.container()
+        with st.sidebar:
+            app = _sidebar()
+        run.texts = len(app.corpus)
+        with run.top:
+            for place in destinations(app.settings):
+                literal(f"The {place.role} is {place.service}. Nothing is sent until you allow it.", "small")
+        with messages(), suppress(_StoppedError):
+            yield app
+        jobs.show_other_jobs(link)
+
+
+def stop() -> NoReturn:
+    """End the page here. Unlike `st.stop`, this still lists the jobs and updates the URL."""
+    raise _StoppedError
 
 
 @contextmanager
@@ -98,6 +131,8 @@ def messages() -> Iterator[None]:
         yield
     except NarrsimError as error:
         literal(str(error), "error")
+    except Unasked as unasked:
+        literal(f"This part needs {unasked.destination.service}, and nothing was sent.", "warning")
 
 
 def link(page: str, label: str, **query: str) -> None:
@@ -120,7 +155,11 @@ def _stop_if_the_link_needs_another_corpus() -> None:
 
 def _sidebar() -> App:
     name = choice(
-        "Corpus", catalog.corpus_names(), "corpus", help="Searched, studied, and the scale for scores."
+        "Corpus",
+        catalog.corpus_names(),
+        "corpus",
+        stored=True,
+        help="Searched, studied, and the scale for scores.",
     )
     try:
         corpus = _corpus(name, catalog.stamp(name))
@@ -135,33 +174,16 @@ def _sidebar() -> App:
         show=lambda name: f"{name}: {MASKS[name].lower()}",
         help="What “without names” means.",
     )
-    encoder = _encoder()
+    encoder = extractor_choice.encoder()
     with st.expander("LENS"):
         extractor, checkpoint = extractor_choice.choose()
     if mask == "entities":
         st.caption("Plain text has no tagged entities, so Compare and Search use “all”.")
-    if running := shared_jobs().running():
-        st.caption(f"In the background: {', '.join(dict.fromkeys(job.title.lower() for job in running))}.")
+    if st.session_state.get("services") != (encoder, extractor):
+        st.session_state["services"] = (encoder, extractor)
+        jobs.stop_sending()
     settings = Settings(encoder=encoder, extractor=extractor, checkpoint=checkpoint)
     return App(_space(corpus, corpus.name, corpus.digest, settings), mask)
-
-
-def _encoder() -> str:
-    """Never read from the URL: a link must not start a download or send text to a service."""
-    name = st.selectbox(
-        "Encoder",
-        list(SUGGESTED),
-        format_func=lambda name: SUGGESTED.get(name, name),
-        accept_new_options=True,
-        key="encoder",
-        persist_state="session",
-        help="The model that reads sentences. Type the name of any sentence-transformers model to use it.",
-    )
-    try:
-        return check_hub_name(name or "")
-    except NarrsimError as error:
-        literal(str(error), "error")
-        st.stop()
 
 
 @st.cache_resource(max_entries=4, show_spinner="Opening the corpus")

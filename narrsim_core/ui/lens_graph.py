@@ -8,19 +8,15 @@ from narrsim_core.tasks.lens.story import StoryGraph, inspect_story
 from narrsim_core.ui.display import download, table
 from narrsim_core.ui.frame import App
 from narrsim_core.ui.jobs import background
-from narrsim_core.ui.text import backends, finding, literal, warnings
-
-
-def service_notice(app: App) -> None:
-    """Say where stories go, if the extractor is not local."""
-    if app.settings.extractor != "local":
-        literal("The extractor is Ollama: stories are sent to the server at OLLAMA_HOST.", "warning")
+from narrsim_core.ui.text import backends, finding, warnings
 
 
 def show_graph(app: App, story: Story, slot: str) -> None:
     """Extract in the background, then draw."""
     key = ("lens graph", slot, app.settings, story.digest, story.title)
-    result = background("Graph", key, lambda: inspect_story(story, app.settings), private=story.private)
+    result = background(
+        "Graph", key, lambda: inspect_story(story, app.settings), private=story.private, texts=1
+    )
     if result:
         _draw(result, f"lens_graph_{slot}")
 

@@ -1,5 +1,6 @@
 """The choice of a set of triples."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import streamlit as st
@@ -26,6 +27,16 @@ class ChosenTriples:
         """The rows that could be read."""
         return [row for row in self.rows if row]
 
+    @property
+    def texts(self) -> int:
+        """The number of different stories."""
+        return count_texts(self.triples)
+
+
+def count_texts(triples: Iterable[Triple]) -> int:
+    """The number of different stories in `triples`."""
+    return len({story.text for triple in triples for story in (triple.anchor, triple.a, triple.b)})
+
 
 def choose_triples(app: App) -> ChosenTriples:
     """A selectbox, the set's credit, and the way to more sets."""
@@ -36,6 +47,7 @@ def choose_triples(app: App) -> ChosenTriples:
             list(notes),
             "triples",
             default="semeval-test",
+            stored=True,
             width=320,
             help="A triple asks which of two stories, A or B, is closer to a third, the anchor.",
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import streamlit as st
@@ -12,7 +13,7 @@ from narrsim_core.stories import SCANNED, Story
 from narrsim_core.text.body import body, restorable
 from narrsim_core.text.cast import Character, Edit, edited
 from narrsim_core.text.document import Document
-from narrsim_core.ui.picker import kept
+from narrsim_core.ui.state import kept
 from narrsim_core.ui.text import literal
 
 _ACTIONS: dict[Edit, str] = {"merge": "Merge", "split": "Split", "rename": "Rename", "remove": "Remove"}
@@ -36,8 +37,14 @@ def edit_masks(stories: Mapping[str, Story]) -> list[Story]:
 
 
 def with_corrections(slot: str, story: Story) -> Story:
-    """`story` as corrected in this slot, which makes it private. Corrections last while its text does."""
-    changes = st.session_state.get(_key(slot, story))
+    """`story` as corrected in this slot, which makes it private. Corrections outlast an edit."""
+    state, key = st.session_state, _key(slot, story)
+    last, its_key = state.get(f"last corrected:{slot}", (None, None))
+    if key not in state and last and not story.id and _is_edit(last.text, story.text):
+        state[key] = state[its_key]
+    if key in state and not story.id:
+        state[f"last corrected:{slot}"] = (story, key)
+    changes = state.get(key)
     return kept(f"corrected:{slot}", replace(story, private=True, **changes)) if changes else story
 
 
@@ -64,6 +71,12 @@ def edit_reading(slot: str, story: Story) -> Story:
         with tab:
             _edit_body(key, corrected, kinds, change)
     return corrected
+
+
+def _is_edit(old: str, new: str) -> bool:
+    """Whether most of the shorter text's pairs of words are in the other."""
+    a, b = (set(pairwise(text.split())) for text in (old, new))
+    return 2 * len(a & b) > min(len(a), len(b))
 
 
 def _key(slot: str, story: Story) -> str:

@@ -182,7 +182,7 @@ def test_cancel_stops_at_once(service, monkeypatch, act):
 
 
 def test_the_user_is_told_what_the_free_tier_does_with_text(monkeypatch, caplog):
-    remote.announce.cache_clear()
+    remote._warn.cache_clear()
     get_encoder("gemini").encode(["one"])
     get_encoder("gemini").encode(["two"])
     assert caplog.text.count("Google may train on the text and people may read it") == 1

@@ -187,7 +187,7 @@ def test_a_proxy_gets_no_local_traffic_and_breaks_nothing(scripted, python, name
     ],
 )
 def test_a_cloud_model_is_an_outside_service(scripted, caplog, entry, place):
-    remote.announce.cache_clear()
+    remote._warn.cache_clear()
     scripted.entry, name = entry, f"ollama:{entry['model']}"
     [found] = destinations(Settings(extractor=name))
     assert not scripted.chats

@@ -2,7 +2,7 @@ import threading
 
 from narrsim_core.errors import InputError
 from narrsim_core.progress import report
-from narrsim_core.store.jobs import Jobs
+from narrsim_core.store.jobs import Jobs, running
 
 
 def test_two_askers_share_a_job_that_reports_progress_and_can_be_cancelled():
@@ -18,12 +18,14 @@ def test_two_askers_share_a_job_that_reports_progress_and_can_be_cancelled():
     job = jobs.start("key", "Work", work)
     assert jobs.start("key", "Work", work) is job
     reported.wait()
-    assert (job.step.done, jobs.running()) == (1, [job])
+    assert job.step.done == 1
+    assert job in running()
     assert job.seconds_left > 0
     job.cancel()
     release.set()
     assert job.wait(60)
     assert job.cancelled
+    assert job not in running()
     jobs.forget("key")
     again = jobs.start("key", "Work", lambda: 7)
     assert again.wait(60)

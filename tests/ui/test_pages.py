@@ -25,6 +25,10 @@ def visit(monkeypatch):
     return open_page
 
 
+def press(app, label):
+    return next(button for button in app.button if button.label.startswith(label)).click().run()
+
+
 def said(app):
     assert not app.exception
     return " ".join(element.proto.body for element in app.get("html"))
@@ -41,7 +45,8 @@ def said(app):
 )
 def test_an_odd_story_gets_a_caution_or_a_message(visit, text, message):
     app = visit("Compare")
-    assert message in said(app.text_area(key="text:b").set_value(text).run())
+    app.text_area(key="text:b").set_value(text)
+    assert message in said(press(app, "Compare"))
 
 
 def test_correcting_the_mask_changes_the_reading(visit):

@@ -1,0 +1,50 @@
+"""What is on screen belongs to the inputs on screen."""
+
+from playwright.sync_api import expect
+
+
+def box(tab, label):
+    return tab.page.get_by_role("textbox", name=label)
+
+
+def source(tab, name):
+    tab.page.get_by_role("radio", name=name).first.click()
+    return tab.settle()
+
+
+def test_compare_keeps_results_downloads_and_typed_text_with_their_inputs(server, tab, demo, tmp_path):
+    page, typed = tab.page, demo.corpus.story("macbeth-1").text + " Zanzibar sleeps."
+    tab.open(f"{server.url}/compare")
+    entries = page.evaluate("history.length")
+    opened = page.get_by_role("tab").last.inner_text()
+    tab.click(opened, "tab")
+    report = page.get_by_role("button", name="Download the report").first
+
+    box(tab, "Story A").fill(typed)
+    expect(report).to_have_css("pointer-events", "none")
+    box(tab, "Story A").blur()
+    assert "Out of date" in tab.settle()
+    expect(report).to_be_disabled()
+    assert "Out of date" not in tab.click("Compare")
+    assert "Zanzibar sleeps." in tab.download("Download the report").read_text()
+    assert page.get_by_role("tab", selected=True).inner_text() == opened
+    link = page.url
+
+    tab.click("Load an example")
+    assert "Captain Rudge" in tab.click("Same setting, another plot") + box(tab, "Story B").input_value()
+    assert "Zanzibar" not in tab.download("Download the report").read_text()
+    source(tab, "Paste")
+    assert box(tab, "Story A").input_value() == typed
+
+    source(tab, "Upload")
+    (file := tmp_path / "macbeth.txt").write_text(demo.corpus.story("macbeth-3").text)
+    tab.upload(file)
+    tab.paste("Story A", box(tab, "Story A").input_value() + " Timbuktu wakes.")
+    tab.click("Compare")
+    assert "Timbuktu wakes." in tab.download("Download the report").read_text()
+    assert "Out of date" in tab.click("Remove the file")
+    assert "is empty" in tab.click("Compare")
+    assert page.evaluate("history.length") == entries
+
+    assert "a link or a reload never holds such text" in tab.open(link)
+    assert not box(tab, "Story A").input_value()
