@@ -19,6 +19,8 @@ _TOOLS = [
     "sendDataToCloud",
     "sendChartToCloud",
 ]
+# Only the browser can draw a Plotly figure, so the frame's script passes this click to Plotly's own button.
+_SAVE_CHART = '<button class="save-chart"><span aria-hidden="true">download</span>Chart (SVG)</button>'
 _FOLLOW_THE_PAGE = """<script>
 for (const link of parent.document.querySelectorAll("link[rel=stylesheet]"))
   document.head.append(link.cloneNode());
@@ -64,10 +66,13 @@ def download(label: str, data: Any, file_name: str, **options: Any) -> None:
 
 
 def chart(figure: Figure, name: str, **options: Any) -> Any:
-    """A Plotly figure, whose camera button saves it as `name`.svg."""
+    """A Plotly figure, and a button that saves it as `name`.svg."""
     config = {
         "displaylogo": False,
         "modeBarButtonsToRemove": _TOOLS,
         "toImageButtonOptions": {"format": "svg", "filename": name},
     }
-    return st.plotly_chart(figure, config=config, key=f"chart:{name}", **options)
+    with st.container(gap=None):
+        shown = st.plotly_chart(figure, config=config, key=f"chart:{name}", **options)
+        st.html(_SAVE_CHART)
+    return shown

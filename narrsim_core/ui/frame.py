@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
@@ -12,9 +13,10 @@ from narrsim_core.encoders.remote import Unasked, allowing
 from narrsim_core.errors import NarrsimError
 from narrsim_core.index.space import Space
 from narrsim_core.lens.services import destinations
+from narrsim_core.present.wording.labels import mask_label
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus
-from narrsim_core.text.masks import MASKS, masks_for
+from narrsim_core.text.masks import masks_for
 from narrsim_core.ui import extractor_choice, jobs
 from narrsim_core.ui.state import arrived, choice, running
 from narrsim_core.ui.text import add_style, literal
@@ -30,32 +32,7 @@ PAGES = {
     "LENS evaluation": ("pages/lens_evaluation.py", "monitoring"),
     "Data": ("pages/data.py", "database"),
 }
-_LAYOUT = """<style>
-[data-testid=stMainBlockContainer] { padding: 3rem min(3rem, 4vw) 4rem; max-width: 80rem; }
-[data-testid=stHeader] { background: none; pointer-events: none; }
-[data-testid=stHeader] button { pointer-events: auto; }
-[data-testid=stSidebarHeader] { height: 2.2rem; margin: 0; }
-.st-key-navigation { gap: .3rem; }
-h1 { font-size: 2rem !important; padding: 0 0 .8rem !important; }
-h3 { font-size: 1.3rem !important; }
-[data-testid=stBottomBlockContainer] { padding: .6rem min(3rem, 4vw); max-width: 80rem; }
-[data-testid=stBottom] { border-top: 1px solid #8885; }
-.st-key-jobs { max-height: 30vh; overflow-y: auto; }
-/* Between a key press and the next finished run, a download would hold the earlier story. */
-[data-testid=stMain]:has([class*=st-key-story-] [data-testid=InputInstructions] span)
-  :is(.stDownloadButton, .modebar), [data-stale=true] .stDownloadButton, .st-key-outdated .modebar {
-  pointer-events: none; opacity: .4;
-}
-[data-testid=stMain]:has([class*=st-key-story-] [data-testid=InputInstructions] span) .st-key-current,
-.st-key-outdated { opacity: .45; }
-</style>"""
-# Streamlit makes a history entry of each change to the query. Back should lead to the page before.
-_ONE_ENTRY_A_PAGE = """<script>
-history.pushState = (state, title, url) => {
-  const same = new URL(url, location).pathname === location.pathname;
-  History.prototype[same ? "replaceState" : "pushState"].call(history, state, title, url);
-};
-</script>"""
+_STYLE, _SCRIPT = (Path(__file__).with_name(f"frame.{kind}").read_text("utf-8") for kind in ("css", "js"))
 
 
 class _StoppedError(Exception):
@@ -98,11 +75,11 @@ def frame(page: str, heading: str) -> Iterator[App]:
     """Draw the sidebar and heading. A `NarrsimError` inside the block becomes a message."""
     st.set_page_config(f"{page} · narrsim", "📖", layout="wide")
     add_style()
-    st.html(_LAYOUT)
+    st.html(f"<style>{_STYLE}</style>")
     with st.sidebar.container(key="navigation"):
         for name in PAGES:
             link(name, name)
-    st.sidebar.html(_ONE_ENTRY_A_PAGE, unsafe_allow_javascript=True)
+    st.sidebar.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
     with running(page) as run, allowing(()):
         if page not in ("Home", "Data"):
             _stop_if_the_link_needs_another_corpus()
@@ -159,7 +136,7 @@ def _sidebar() -> App:
         catalog.corpus_names(),
         "corpus",
         stored=True,
-        help="Searched, studied, and the scale for scores.",
+        help="The stories that are searched and studied. Their unrelated pairs give each score its scale.",
     )
     try:
         corpus = _corpus(name, catalog.stamp(name))
@@ -168,14 +145,14 @@ def _sidebar() -> App:
         corpus = _corpus("demo", "")
     masks = masks_for(annotated=corpus.annotated)[:0:-1]
     mask = choice(
-        "Mask",
+        "Mask for names",
         masks,
         "mask",
-        show=lambda name: f"{name}: {MASKS[name].lower()}",
-        help="What “without names” means.",
+        show=mask_label,
+        help="The mask: which names are replaced by a neutral word before stories are compared.",
     )
     encoder = extractor_choice.encoder()
-    with st.expander("LENS"):
+    with st.expander("Story graphs (LENS)"):
         extractor, checkpoint = extractor_choice.choose()
     if mask == "entities":
         st.caption("Plain text has no tagged entities, so Compare and Search use “all”.")

@@ -90,16 +90,17 @@ def choices(
     *,
     default: Sequence[str] = (),
     show: Callable[[str], str] = str,
+    between: str = ",",
     **more: Any,
 ) -> list[str]:
-    """Any of `options`, which hold no comma, kept in the URL under `key`."""
+    """Any of `options`, kept in the URL under `key` with `between` between them."""
     state, asked = st.session_state, arrived(key)
-    wanted = state.get(key, default) if asked is None else list(filter(None, asked.split(",")))
+    wanted = state.get(key, default) if asked is None else list(filter(None, asked.split(between)))
     state[key] = [name for name in dict.fromkeys(wanted) if name in options]
     value = st.multiselect(label, options, format_func=show, key=key, persist_state="session", **more)
     lost = ", ".join(f"“{name}”" for name in wanted if name not in options)
     notice(key, lost and f"{label}: not available here, and left out: {lost}.", value)
-    publish(key, ",".join(value))
+    publish(key, between.join(value))
     return value
 
 

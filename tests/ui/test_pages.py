@@ -64,7 +64,7 @@ def test_a_filter_does_not_run_the_study_again(visit, monkeypatch):
 
 
 def test_a_link_to_something_that_is_not_here_says_so(visit):
-    assert "asks for “/etc” (mask)" in said(visit("Cases", mask="/etc"))
+    assert "asks for “/etc” (mask for names)" in said(visit("Cases", mask="/etc"))
     assert "needs the corpus “/etc”" in said(visit("Cases", corpus="/etc"))
 
 
