@@ -29,6 +29,11 @@ def press(app, label):
     return next(button for button in app.button if button.label.startswith(label)).click().run()
 
 
+def released(app):
+    app.session_state["reading"] = True
+    return next(box for box in app.run().multiselect if box.label == "Do not hide")
+
+
 def said(app):
     assert not app.exception
     return " ".join(element.proto.body for element in app.get("html"))
@@ -52,8 +57,18 @@ def test_an_odd_story_gets_a_caution_or_a_message(visit, text, message):
 def test_correcting_the_mask_changes_the_reading(visit):
     app = visit("Compare", a="macbeth-1", b="macbeth-3")
     assert "with the same names" in said(app)
-    release = next(box for box in app.multiselect if box.label == "Do not hide")
+    release = released(app)
     assert "name is shared" in said(release.set_value(release.options).run())
+
+
+def test_corrections_outlast_an_edit_but_not_another_story(visit, demo):
+    app = visit("Compare")
+    released(app).set_value(["Ophelia"]).run()
+    box = app.text_area(key="text:a")
+    box.set_value(f"{box.value} Night falls.").run()
+    assert released(app).value == ["Ophelia"]
+    app.text_area(key="text:a").set_value(demo.corpus.story("beowulf-1").text).run()
+    assert released(app).value == []
 
 
 def test_a_filter_does_not_run_the_study_again(visit, monkeypatch):
