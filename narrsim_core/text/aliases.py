@@ -17,6 +17,7 @@ _TRAVEL = wordset(
     "escape send set back trip flight voyage ticket road train way depart march enter bear"
 )
 _WIVES, _DAUGHTERS = wordset("mrs madame mme lady"), wordset("miss mademoiselle mlle")
+_NEAR = 10  # Tokens.
 _SURE = 2  # The vote of a use that only a character has.
 
 
@@ -69,7 +70,7 @@ def characters(text: str, tokens: list[Token], vouched: set[int]) -> list[Name]:
         return len(form.core) == 1 or not doubted or is_character(form)
 
     people = list(filter(may_be_one, forms.values()))
-    names = [name for name in _join(people) if is_character(name)]
+    names = [name for name in _join(tokens, people) if is_character(name)]
     revised = sexes.likeliest(tokens, [name.tokens for name in names], [name.leaning for name in names])
     for name, leaning in zip(names, revised, strict=True):
         name.leaning = leaning
@@ -155,7 +156,7 @@ def _vote(tokens: list[Token], token: Token, name: Name) -> float:
     return -0.5 if place.dep == "dobj" and head.lemma in ("reach", "enter", "invade") else 0.5
 
 
-def _join(forms: list[Name]) -> list[Name]:
+def _join(tokens: list[Token], forms: list[Name]) -> list[Name]:
     """A short form joins the fuller name that holds all its words, or the most mentioned of several."""
     names: list[Name] = []
     holders: dict[str, list[Name]] = {}
@@ -167,7 +168,7 @@ def _join(forms: list[Name]) -> list[Name]:
         return -len(form.core), form.core not in first_names, not form.titles, not wife, -len(form.tokens)
 
     for form in sorted(forms, key=order):
-        hosts = [host for host in holders.get(form.core[0], []) if _may_join(form, host)]
+        hosts = [host for host in holders.get(form.core[0], []) if _may_join(tokens, form, host)]
         if not hosts:
             names.append(form)
             for word in set(form.core):
@@ -181,7 +182,7 @@ def _join(forms: list[Name]) -> list[Name]:
     return names
 
 
-def _may_join(form: Name, host: Name) -> bool:
+def _may_join(tokens: list[Token], form: Name, host: Name) -> bool:
     if not set(form.core) <= set(host.core):
         return False
     is_first_name = len(host.core) > len(form.core) and form.core[0] == host.core[0]
@@ -195,7 +196,7 @@ def _may_join(form: Name, host: Name) -> bool:
     if (titles & _WIVES and titles & _DAUGHTERS) or _meet(form, host):
         return False
     if form.titles & _WIVES and not host.titles & _WIVES and not is_first_name:
-        return host.sex == "she" and (form.core == host.core or _is_married(host))
+        return host.sex == "she" and (form.core == host.core or _is_married(tokens, host))
     if (
         host.titles & (_WIVES | _DAUGHTERS)
         and not form.titles
@@ -217,10 +218,11 @@ def _meet(one: Name, other: Name) -> bool:
     return met > min(len(one.tokens), len(other.tokens)) / 10
 
 
-def _is_married(woman: Name) -> bool:
+def _is_married(tokens: list[Token], woman: Name) -> bool:
     for token in woman.tokens:
-        verb = clause(token)
-        near = [word for child in verb.children for word in (child, *child.children)]
-        if any(word.lemma in ("husband", "wife", "widow") for word in near):
+        near = tokens[max(token.index - _NEAR, 0) : token.index + _NEAR]
+        if any(
+            word.lemma in ("husband", "wife", "widow") for word in near if word.sentence == token.sentence
+        ):
             return True
     return False

@@ -19,8 +19,10 @@ _LABEL = re.compile(
     re.MULTILINE,
 )
 _LINE = re.compile(r"\n\s*(?=\S)")
+_NUMERAL = re.compile("X{0,3}(?:IX|IV|V?I{0,3})")
 _STOP = re.compile(r"[.!?…。]")
 _SAMPLE, _FEWEST_SPEECHES = 20_000, 4
+_LONGEST_SPEECH = 1000  # Characters, on average.
 
 
 def speeches(text: str) -> dict[Span, int]:
@@ -30,16 +32,19 @@ def speeches(text: str) -> dict[Span, int]:
         words = [word.lower() for word in WORD.findall(label[1])]
         if words[-1] in TITLE_ABBREVIATIONS or DIRECTIONS.intersection(words) or STOP_WORDS.issuperset(words):
             continue
+        if _NUMERAL.fullmatch(label[1]):
+            continue
         breaks, capitals = label[0].count("\n"), sum(map(str.isupper, label[1])) > len(label[1]) / 2
         apart = label.start() == 0 or text.startswith("\n\n", label.start() - 2)
         if label.end() == len(text) or len(label[1]) < 2 or (not label[2] and breaks > 1 and not capitals):
             continue
         if capitals or label[2] == ":" or (apart and breaks == 1 and label[1].istitle()):
-            found.append((label, capitals and breaks < 2))
+            found.append((label, capitals and breaks < 2 and words[0] != "the"))
     counts = Counter(label[1] for label, _ in found)
     recur = len(found) >= _FEWEST_SPEECHES and len(counts) < len(found)
     labels = [label for label, sure in found if sure or (recur and (counts[label[1]] > 1 or label[2] == ":"))]
-    return {label.span(1): label.end() for label in labels} if len(labels) > 1 else {}
+    is_dense = len(labels) > max(1, len(text) / _LONGEST_SPEECH)  # A title page does not make a novel a play.
+    return {label.span(1): label.end() for label in labels} if is_dense else {}
 
 
 def is_script(story: Story) -> bool:

@@ -45,7 +45,7 @@ def lemma(word: str) -> str:
     """The lower-cased English dictionary form of `word`."""
     import simplemma
 
-    return simplemma.lemmatize(word.lower(), lang="en").lower()
+    return simplemma.lemmatize(word.lower(), lang="en").lower() if word else ""
 
 
 @lru_cache(maxsize=2**18)
