@@ -8,14 +8,14 @@ from narrsim_core.ui.frame import frame, stop
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.lens_graph import show_graph
 from narrsim_core.ui.lens_split import show_split
-from narrsim_core.ui.mask_editor import with_corrections
+from narrsim_core.ui.mask_editor import edit_masks
 from narrsim_core.ui.picker import pick_story, submitted_pair
 from narrsim_core.ui.state import choice, publish
 from narrsim_core.ui.text import literal, warnings
 
 VIEWS = {"story": "One story", "pair": "A pair"}
 
-with frame("LENS graph", "What does LENS see?") as app:
+with frame("LENS graph", "Who does what to whom? The story as LENS, a graph model, reads it.") as app:
     view = choice(
         "Show",
         list(VIEWS),
@@ -28,7 +28,7 @@ with frame("LENS graph", "What does LENS see?") as app:
     )
     if view == "story":
         publish("b", None)
-        story = with_corrections("a", pick_story(app.corpus, "a", "Story", height=110))
+        [story] = edit_masks({"a": pick_story(app.corpus, "a", "Story", height=110)})
         with st.container(key="current"):
             if story.text:
                 check_story(story)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from narrsim_core.encoders import get_encoder
-from narrsim_core.encoders.base import unit
+from narrsim_core.encoders.base import Encoder, unit
 from narrsim_core.encoders.vectors import embed_groups, sentence_vectors
 from narrsim_core.lens.background import centre
 from narrsim_core.lens.checkpoint import Checkpoint, open_checkpoint
@@ -47,9 +47,14 @@ class Channels:
     @cached_property
     def extractor(self) -> Extractor:
         """The chosen extractor."""
-        return get_extractor(
-            self.settings.extractor, get_encoder(self.checkpoint.card.node_encoder), self.mask
-        )
+        card = self.checkpoint.card
+        encoder = get_encoder(card.node_encoder)
+        return get_extractor(self.settings.extractor, encoder, self.mask, capitals=card.capitals)
+
+    @property
+    def weight(self) -> float:
+        """The graph's share of the score."""
+        return self.checkpoint.card.graph_weight
 
     @property
     def network(self) -> Network:
@@ -71,24 +76,12 @@ class Channels:
         return np.vstack([self.embed(self.encoded(part)) for part in _parts(stories)])
 
     def text(self, stories: Sequence[Story]) -> np.ndarray:
-        """t̂: the centred mean of the masked sentences; from Gemini, the whole text."""
-        encoder = self.text_encoder
-        if encoder.remote:
-            texts = [
-                [Document.of(story, capitals=True).view(self.mask).passage(0, len(story.text))]
-                for story in stories
-            ]
-            return np.vstack(embed_groups(encoder, stories, texts))
-        means = [
-            rows.mean(axis=0)
-            for part in _parts(stories)
-            for rows in sentence_vectors(encoder, part, "all", capitals=True)
-        ]
-        return unit(np.array(means) - centre(encoder))
+        """t̂: a unit row for each story's text."""
+        return text_vectors(self.text_encoder, stories, self.mask, capitals=self.checkpoint.card.capitals)
 
     def fused(self, stories: Sequence[Story]) -> np.ndarray:
         """z: both channels in one row."""
-        return fuse(self.graph(stories), self.text(stories))
+        return fuse(self.graph(stories), self.text(stories), self.weight)
 
     def identity(self) -> str:
         """Changes with the LENS code, the checkpoint's content, the extractor and the encoders."""
@@ -99,7 +92,7 @@ class Channels:
     def graph_backends(self) -> dict[str, str]:
         """What makes the graph vectors, by role."""
         return {
-            "Extractor": self.extractor.name,
+            "Extractor": str(self.extractor),
             "Node encoder": str(self.extractor.encoder),
             "Checkpoint": self.checkpoint.name,
         }
@@ -123,6 +116,22 @@ class Channels:
         )
 
 
+def text_vectors(
+    encoder: Encoder, stories: Sequence[Story], mask: str = "none", *, capitals: bool = False
+) -> np.ndarray:
+    """The centred mean of each story's sentences with all names hidden; from Gemini, the whole text."""
+    if encoder.remote:
+        documents = [Document.of(story, capitals=capitals) for story in stories]
+        texts = [[document.view(mask).passage(0, len(document.text))] for document in documents]
+        return np.vstack(embed_groups(encoder, stories, texts))
+    means = [
+        rows.mean(axis=0)
+        for part in _parts(stories)
+        for rows in sentence_vectors(encoder, part, "all", capitals=capitals)
+    ]
+    return unit(np.array(means) - centre(encoder))
+
+
 def padded(graph: np.ndarray, text: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Both channels at one length, the shorter padded with zeros."""
     size = max(graph.shape[-1], text.shape[-1])
@@ -130,9 +139,14 @@ def padded(graph: np.ndarray, text: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return first, second
 
 
-def fuse(graph: np.ndarray, text: np.ndarray) -> np.ndarray:
-    """z = (ĝ + t̂) / 2, not normalised again."""
-    return np.add(*padded(graph, text)) / 2
+def weighted(graph: np.ndarray, text: np.ndarray, weight: float) -> tuple[np.ndarray, np.ndarray]:
+    """The two parts of z: √(w/2) ĝ and √((1 − w)/2) t̂. At the published w = ½, each is a half."""
+    return padded(graph * (weight / 2) ** 0.5, text * ((1 - weight) / 2) ** 0.5)
+
+
+def fuse(graph: np.ndarray, text: np.ndarray, weight: float) -> np.ndarray:
+    """z, not normalised again."""
+    return np.add(*weighted(graph, text, weight))
 
 
 def _parts(stories: Sequence[Story]) -> list[Sequence[Story]]:

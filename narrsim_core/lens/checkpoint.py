@@ -18,7 +18,7 @@ from narrsim_core.lens.recipes import Card
 from narrsim_core.store import paths
 
 DEFAULT = "default"
-FORMAT = "narrsim-lens-1"
+FORMAT, FIRST_FORMAT = "narrsim-lens-2", "narrsim-lens-1"
 SUFFIX = ".safetensors"
 SHIPPED = Path(__file__).with_name("data") / f"{DEFAULT}{SUFFIX}"
 
@@ -33,6 +33,11 @@ class Checkpoint:
     card: Card
     digest: str
     weights: Mapping[str, np.ndarray] = field(repr=False)
+
+    @property
+    def shipped(self) -> bool:
+        """Whether this is the checkpoint that comes with narrsim."""
+        return self.digest == open_checkpoint(DEFAULT).digest
 
     def require_encoder(self, name: str) -> None:
         """Refuse node vectors from any encoder but the one that the network was trained on."""
@@ -86,11 +91,13 @@ def _locate(source: str) -> Path:
 def _read(path: Path, *_stamp: int) -> Checkpoint:
     try:
         with safe_open(path, framework="numpy") as file:
-            card = Card.model_validate_json((file.metadata() or {})[FORMAT])
-            weights = file.get_tensors()
+            cards, weights = file.metadata() or {}, file.get_tensors()
+        card = Card.model_validate_json(cards.get(FORMAT) or cards[FIRST_FORMAT])
+        if FORMAT not in cards:
+            card = card.changed(capitals=True)
         return Checkpoint(path.stem, card, hashlib.sha256(path.read_bytes()).hexdigest(), weights)
     except (OSError, KeyError, SafetensorError, ValidationError) as error:
         raise StorageError(
-            f"The checkpoint “{path.stem}” is damaged, or not in the format {FORMAT}. Train it again, "
-            "or choose the default one."
+            f"The checkpoint “{path.stem}” is damaged, or in neither {FIRST_FORMAT} nor {FORMAT}. Train it "
+            "again, or choose the default one."
         ) from error

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from narrsim_core.encoders.base import Encoder
+from narrsim_core.encoders.base import Encoder, unit
 from narrsim_core.encoders.vectors import embed_groups
 from narrsim_core.errors import InputError
 from narrsim_core.lens.extractor import Extractor
 from narrsim_core.lens.graph import KINDS, NarrativeGraph
 from narrsim_core.lens.local import LocalExtractor
 from narrsim_core.lens.ollama import DEFAULT_MODEL, OllamaExtractor
+from narrsim_core.lens.sentence_graphs import SentenceExtractor
 from narrsim_core.stories import Story
 
 
@@ -29,21 +30,25 @@ def ollama_model(extractor: str) -> str | None:
     return model or DEFAULT_MODEL if kind == "ollama" else None
 
 
-def get_extractor(name: str, encoder: Encoder, mask: str = "none") -> Extractor:
-    """`local`, `ollama` or `ollama:MODEL`. An LLM reads the story under `mask`; `local` hides all names."""
+def get_extractor(name: str, encoder: Encoder, mask: str = "none", *, capitals: bool = False) -> Extractor:
+    """`local`, `ollama` or `ollama:MODEL`. An LLM reads the story under `mask`; `local` encodes no name.
+
+    With `capitals`, stories are read as they were for `narrsim-lens-1` checkpoints.
+    """
     if name == LocalExtractor.name:
-        return LocalExtractor(encoder)
+        return SentenceExtractor(encoder) if capitals else LocalExtractor(encoder)
     if model := ollama_model(name):
-        return OllamaExtractor(encoder, model, mask)
+        return OllamaExtractor(encoder, model, mask, capitals=capitals)
     raise InputError(f"There is no extractor “{name}”. Choose local, ollama or ollama:MODEL.")
 
 
 def encode_graphs(
     encoder: Encoder, stories: Sequence[Story], graphs: Sequence[NarrativeGraph]
 ) -> list[EncodedGraph]:
-    """The node vectors of each story's graph."""
-    vectors = embed_groups(encoder, stories, [[node.text for node in graph.nodes] for graph in graphs])
-    return [
-        EncodedGraph({kind: rows[graph.places(kind)] for kind in KINDS}, encoder.name)
-        for graph, rows in zip(graphs, vectors, strict=True)
-    ]
+    """The node vectors of each story's graph. An event's lies halfway between its own and its sentence's."""
+    texts = [[text for node in g.nodes for text in (node.text, node.context or node.text)] for g in graphs]
+    encoded = []
+    for graph, pairs in zip(graphs, embed_groups(encoder, stories, texts), strict=True):
+        rows = unit(pairs[0::2] + pairs[1::2])
+        encoded.append(EncodedGraph({kind: rows[graph.places(kind)] for kind in KINDS}, encoder.name))
+    return encoded

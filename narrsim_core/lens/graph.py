@@ -23,26 +23,61 @@ LAYERS = "trained layers"  # Can be ablated like an edge type, where a network h
 
 
 @dataclass(frozen=True)
+class Party:
+    """`character` is a place in the graph's cast, or None for a thing or a passer-by."""
+
+    name: str
+    character: int | None
+
+
+@dataclass(frozen=True)
+class Deed:
+    """Who does what to whom. `rest` finishes the clause, in the story's own words."""
+
+    agent: Party | None
+    verb: str
+    patient: Party | None
+    rest: str
+
+    def __str__(self) -> str:
+        """Hamlet → kills → Polonius."""
+        parts = (
+            self.agent.name if self.agent else "(someone)",
+            self.verb,
+            self.patient and self.patient.name,
+        )
+        return f"{' → '.join(filter(None, parts))} {self.rest}".replace(" …", "…").strip()
+
+
+@dataclass(frozen=True)
 class Node:
-    """`text` is what the encoder reads, `label` its short form, `sentences` where it came from."""
+    """`text` is what the encoder reads, `label` what a reader sees, `sentences` where it came from.
+
+    An action that was parsed has a `deed`, and the encoder reads its masked sentence too, as `context`.
+    `weight` is how much an action seems to matter to the plot; it picks what to show, and scores nothing.
+    """
 
     kind: str
     text: str
     label: str
     sentences: tuple[int, ...] = ()
+    deed: Deed | None = None
+    weight: float = 0.0
+    context: str = ""
 
 
 @dataclass(frozen=True)
 class NarrativeGraph:
     """One narrative node, then themes, actions in order, and outcomes.
 
-    `extractor` names what made it. `note` says how a long story was handled.
+    `extractor` names what made it. `note` says what was left out. `cast` has the characters' names.
     """
 
     nodes: tuple[Node, ...]
     plot_type: str
     extractor: str
     note: str = ""
+    cast: tuple[str, ...] = ()
 
     def places(self, kind: str) -> list[int]:
         """Where the nodes of one kind stand in `nodes`."""

@@ -1,13 +1,13 @@
-"""A sentence as a node's short label, with each name as a letter so that readers can follow it."""
+"""Short labels for nodes: a sentence's main clause, or the words that finish a clause."""
 
 import re
-from string import ascii_uppercase
+from collections.abc import Sequence
+from itertools import islice
 
-from narrsim_core.text.document import View
-from narrsim_core.text.masks import display
-from narrsim_core.text.words import TITLES, WORD
+from narrsim_core.text.words import Span
 
 WORDS = 40
+CLAUSE_WORDS = 16
 
 _ASIDE = re.compile(r" ?\([^()]*\)| \([^(),]*(?=,[^()]*(?:\(|$))")  # Some summaries never close a bracket.
 _STRAY_SPACE = re.compile(r" (?=[,;:.](?: |$))")
@@ -20,21 +20,35 @@ _PREAMBLE = re.compile(
 )
 _DANGLING = re.compile(r"(?: (?:a|an|the|of|to|in|on|with|and|but|that|his|her|their|by|for))+$")
 _CLAUSE = re.compile(r"[,;:] | [-–—] | (?=(?:and|but|who|which|while|when|where|because) )")
+_STOP = re.compile(
+    r""",(?!\d)|[;:!?"“”()\[–—]|\.(?=\s*$)|--|\s[-'‘]|(?<!\bin)(?<!\bof)(?<!\bwith)(?<!\bto)\s(?:but|who|whom|"""
+    r"which|while|when|where|because|although|though|until|so that|only to|and then)\b"
+)
+_JOINT = re.compile(
+    r"\s(?:and|or|as|after|before)\s|(?<=\w)(?<!that)(?<!what)(?<!how)(?<!if)\s(?=s?he |they )"
+)
+_LOOSE_END = re.compile(
+    r"(?:(?:^|\s)(?:a|an|the|of|to|with|and|or|that|his|their|by|for|as|so|then|is|are|was|were|has|had|"
+    r"have|be|been|being|will|would|after|before|if|not|into|from|he|she|they|also)\s*)+$"
+)
+_WORD = re.compile(r"\S+")
 
 
-def headlines(view: View) -> list[str]:
-    """A label for each sentence. A name seen before, whole or in part, keeps its letter."""
-    text, cast, hidden = view.document.text, _Cast(), view.hidden[::-1]
-    labels = []
-    for start, end in view.document.sentences:
-        pieces, asides = [], [range(*found.span()) for found in _ASIDE.finditer(text, start, end)]
-        while hidden and hidden[-1][0] < end:
-            first, last = hidden.pop()
-            unseen = any(first in aside for aside in asides)  # Mostly actors, who would use up letters.
-            pieces += [text[start:first], "…" if unseen else cast.letter(text[first:last])]
-            start = last
-        labels.append(shorten(display("".join([*pieces, text[start:end]]))))
-    return labels
+def clause(text: str, start: int, end: int, later: Sequence[int]) -> tuple[Span, bool]:
+    """From `start` to the next pause, or to the joint before one of the `later` verbs; and if it was cut."""
+    if text[start : start + 1].strip():  # At a pause already, or at a possessive.
+        return (start, start), False
+    end = stop.start() if (stop := _STOP.search(text, start, end)) else end
+    words = list(islice(_WORD.finditer(text, start, end), CLAUSE_WORDS + 1))
+    cut = len(words) > CLAUSE_WORDS
+    end = words[:CLAUSE_WORDS][-1].end() if words else start
+    for joint in _JOINT.finditer(text, start, end):
+        opens = joint.start() == start and not joint.group().strip()  # Admits *he is a spy*.
+        if not opens and any(at >= joint.end() and len(text[joint.end() : at].split()) < 4 for at in later):
+            end, cut = joint.start(), False
+            break
+    loose = _LOOSE_END.search(text[start:end])
+    return (start, start + loose.start() if loose else end), cut
 
 
 def shorten(sentence: str) -> str:
@@ -48,21 +62,3 @@ def shorten(sentence: str) -> str:
         breaks = [found.start() for found in _CLAUSE.finditer(plain, 2 * len(head) // 3, len(head) + 9)]
         head = _DANGLING.sub("", plain[: breaks[-1]] if breaks else head).rstrip(",;:") + "…"
     return head[:1].upper() + head[1:]
-
-
-class _Cast:
-    """Gives out letters in order of first mention."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-        self._count = 0
-
-    def letter(self, name: str) -> str:
-        words = [word.lower() for word in WORD.findall(name)]
-        first = next((word for word in words if word not in TITLES), name.lower())
-        number = self._numbers.get(first, self._count)  # Relatives share only a last name.
-        self._count = max(self._count, number + 1)
-        for word in (first, *words):
-            self._numbers.setdefault(word, number)
-        lap, place = divmod(number, len(ascii_uppercase))
-        return f"[{ascii_uppercase[place]}{lap + 1 if lap else ''}]"

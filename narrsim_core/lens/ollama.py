@@ -19,7 +19,6 @@ from narrsim_core.progress import report
 from narrsim_core.settings import SEED
 from narrsim_core.store.cache import Cache, code_version, key
 from narrsim_core.stories import Story
-from narrsim_core.text.document import Document
 
 DEFAULT_MODEL = "gpt-oss:20b"
 TIMEOUT_SECONDS = 600.0
@@ -61,16 +60,16 @@ def status() -> list[str] | None:
 class OllamaExtractor(Extractor):
     """One call for each story, or for each part of one that outgrows the model's context."""
 
-    def __init__(self, encoder: Encoder, model: str, mask: str) -> None:
+    def __init__(self, encoder: Encoder, model: str, mask: str, *, capitals: bool = False) -> None:
         super().__init__(encoder)
         self.model = model
         self.mask = mask
+        self.capitals = capitals
         self.name = f"ollama:{model}"
 
     @property
     def identity(self) -> str:
-        code = code_version("text", "lens/ollama.py", "lens/headlines.py", "lens/graph.py")
-        return key(self.name.lower(), self._digest, self.mask, self.encoder.identity, code)
+        return key(self._identity("ollama.py"), self._digest, self.mask)
 
     def extract(self, stories: Sequence[Story]) -> list[NarrativeGraph]:
         return [self._graph(story) for story in stories]
@@ -98,7 +97,7 @@ class OllamaExtractor(Extractor):
         return min([LARGEST_CONTEXT, *(lengths or [4096])]), "thinking" in abilities
 
     def _graph(self, story: Story) -> NarrativeGraph:
-        passages = Document.of(story, capitals=True).view(self.mask).passages
+        passages = self.document(story).view(self.mask).passages
         parts = list(self._parts(passages))
         replies = []
         for done, part in enumerate(parts):
@@ -114,7 +113,7 @@ class OllamaExtractor(Extractor):
             *(("action", text, part) for r, part in zip(replies, parts, strict=True) for text in r.actions),
             *(("outcome", text, parts[-1]) for text in replies[-1].outcomes),
         ]
-        [sentences] = sentence_vectors(self.encoder, [story], "all", capitals=True)
+        [sentences] = sentence_vectors(self.encoder, [story], "all", capitals=self.capitals)
         [vectors] = embed_groups(self.encoder, [story], [[text for _, text, _ in claims]])
         nodes = tuple(
             Node(kind, text, shorten(text), (part[int(np.argmax(sentences[part] @ vector))],))

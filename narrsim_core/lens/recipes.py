@@ -41,6 +41,7 @@ class Recipe(_Settings):
     `every_action` adds an edge from each action to the narrative node. `start` gives edge types
     into that node a share of a frozen start, to which the layers then only add a residual;
     `tether` penalises turning away from it. `mining` adds each batch's hardest negatives.
+    `graph_weight` is the graph's share of the score; None leaves it to cross-validation.
     """
 
     width: int = Field(512, ge=1, le=4096)
@@ -61,6 +62,7 @@ class Recipe(_Settings):
     augment: bool = True
     mining: bool = False
     tether: float = Field(0.0, ge=0)
+    graph_weight: float | None = Field(0.5, ge=0, le=1)
     seed: int = Field(SEED, ge=0, lt=2**63)
 
     @field_validator("start")
@@ -107,6 +109,7 @@ PRESETS = {
         epochs=6,
         mining=True,
         tether=4.0,
+        graph_weight=None,
     ),
     "published": Recipe(),
     "every-action": Recipe(every_action=True),
@@ -129,7 +132,11 @@ def preset(name: str) -> Recipe:
 
 
 class Card(_Settings):
-    """What a checkpoint was trained on, how, and what it scored on held-out training triples."""
+    """What a checkpoint was trained on, how, and what it scored on held-out training triples.
+
+    With `capitals`, it learned from stories as `narrsim-lens-1` read them, and always reads them so.
+    `weight_trials` has the cross-validated accuracy of each `graph_weight` that was tried.
+    """
 
     data: str
     triples: int
@@ -137,6 +144,9 @@ class Card(_Settings):
     node_encoder: str
     node_size: int
     recipe: Recipe
+    capitals: bool = False
+    graph_weight: float = Field(0.5, ge=0, le=1)
+    weight_trials: dict[float, float] = {}
     scores: dict[str, float] = {}
     adaptations: tuple[str, ...] = ()
     seen: tuple[str, ...] = Field((), repr=False)  # Fingerprints of the triples that shaped it.

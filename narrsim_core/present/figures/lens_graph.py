@@ -1,38 +1,74 @@
-"""A story's graph as one self-contained page, which makes no request and shows all text literally."""
+"""Who does what to whom as a map, and a whole graph as one file. Neither makes a request."""
 
+import html
+from itertools import permutations
 from pathlib import Path
 
-from narrsim_core.present.figures.theme import BASELINE, CROSS, GRAPH, MASKED
+from narrsim_core.present.figures import lens_events, markup
+from narrsim_core.present.wording import lens_story as words
 from narrsim_core.tasks.lens.story import StoryGraph
 
-COLOURS = {"theme": GRAPH, "narrative": BASELINE, "action": MASKED, "outcome": CROSS}
+_LONGEST_NAME = 40
+
+
+def cast_map(story: StoryGraph) -> str:
+    """A page with the leading characters in a ring, and an arrow for what each does to another."""
+    return _page(story, "", "")
 
 
 def graph_page(story: StoryGraph) -> str:
-    """Themes above, actions left to right in rows, outcomes at the end."""
+    """The map, the cast, the themes and every event."""
+
+    def paragraph(text: str, kind: str = "small") -> str:
+        return f'<p class="ns {kind}">{html.escape(text)}</p>'
+
+    before = [
+        f"<style>{markup.STYLE}</style>",
+        paragraph(story.finding, "finding"),
+        *(paragraph(warning, "warning") for warning in story.warnings),
+        paragraph(words.MAP) if story.links else "",
+    ]
+    after = [
+        lens_events.overview(story),
+        "<h2>What happens</h2>",
+        lens_events.timeline(story, story.graph.places("action")),
+        paragraph(words.limits(story)),
+        paragraph("; ".join(f"{role}: {name}" for role, name in story.backends.items())),
+    ]
+    return _page(story, "".join(before), "".join(after))
+
+
+def _page(story: StoryGraph, before: str, after: str) -> str:
     from jinja2 import FileSystemLoader
     from pyvis.network import Network
 
-    network = Network(directed=True)
-    strongest = max(*story.influence, 1e-9)
-    for place, (node, name) in enumerate(zip(story.graph.nodes, story.names, strict=True)):
-        numbers = " and ".join(str(number + 1) for number in node.sentences)
-        network.add_node(
-            place,
-            f"{name} · {story.influence[place]:.1f}°\n{node.label}",
-            "box",
-            kind=node.kind,
-            borderWidth=1 + 4 * story.influence[place] / strongest,
-            details=[f"Encoded as: {node.text}", f"From sentence {numbers}: {story.sources[place]}"],
-        )
-    for source, target, name in story.edges:
-        network.add_edge(source, target, kind=name)
+    network, links = Network(directed=True), story.links
+    for who in _ring(list(links)):
+        name = story.graph.cast[who]
+        label = name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…"
+        network.add_node(who, label, "box", colour=lens_events.colour(story, who))
+    for (agent, patient), deed in links.items():
+        network.add_edge(agent, patient, verb=deed.verb)
     # pyvis's own template loads a CDN, and turns every tooltip into HTML if one holds "href".
     environment = network.templateEnv.overlay(autoescape=True, loader=FileSystemLoader(Path(__file__).parent))
     return environment.get_template("lens_graph.html").render(
         title=story.title,
         nodes=network.nodes,
         edges=network.edges,
-        colours=COLOURS,
+        height=min(400, 90 * len(network.nodes)),
+        description="; ".join(map(str, links.values())),
         library=(Path(network.template_dir) / "lib/vis-9.1.2/vis-network.min.js").read_text(encoding="utf-8"),
+        before=before,
+        after=after,
     )
+
+
+def _ring(links: list[tuple[int, int]]) -> tuple[int, ...]:
+    """The linked characters, seated so that the arrows are short."""
+    people = sorted({who for link in links for who in link})
+
+    def length(order: tuple[int, ...]) -> int:
+        gaps = (abs(order.index(a) - order.index(b)) for a, b in links)
+        return sum(min(gap, len(order) - gap) for gap in gaps)
+
+    return min(permutations(people), key=length)

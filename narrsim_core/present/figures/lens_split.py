@@ -3,14 +3,19 @@
 from plotly.graph_objects import Bar, Figure, Scatter
 
 from narrsim_core.present.figures.theme import BASELINE, CROSS, GRAPH, MASKED, TEXT, styled
-from narrsim_core.tasks.lens.pair import TERMS, ExplainedPair
+from narrsim_core.tasks.lens.pair import PLACES, TERMS, ExplainedPair
 
 
 def split_waterfall(explained: ExplainedPair) -> Figure:
     """graph + text + cross = total. A marker shows where each bar would end for unrelated stories."""
     values, usual, low, high = (
         [getattr(split, term) for term in TERMS]
-        for split in (explained.split, explained.usual, explained.low, explained.high)
+        for split in (
+            explained.split.rounded(PLACES),
+            explained.usual.rounded(PLACES),
+            explained.low,
+            explained.high,
+        )
     )
     bases = [0, values[0], values[0] + values[1], 0]
     names = [
@@ -28,7 +33,7 @@ def split_waterfall(explained: ExplainedPair) -> Figure:
             "line": {"color": [GRAPH, TEXT, CROSS, MASKED], "width": 1},
         },
         customdata=values,
-        hovertemplate="This pair: %{customdata:.4f}<extra></extra>",
+        hovertemplate="This pair: %{customdata:.3f}<extra></extra>",
         showlegend=False,
     )
     scale = Scatter(
@@ -44,8 +49,8 @@ def split_waterfall(explained: ExplainedPair) -> Figure:
             "width": 4,
         },
         customdata=usual,
-        hovertemplate="Usual: %{customdata:.4f}<extra></extra>",
+        hovertemplate="Usual: %{customdata:.3f}<extra></extra>",
     )
     figure = Figure([bars, scale]).update_layout(showlegend=True)
     figure.update_xaxes(tickvals=places, ticktext=names, tickangle=0, zeroline=False, showgrid=False)
-    return styled(figure.update_yaxes(title="Dot product of the fused vectors"), 330)
+    return styled(figure.update_yaxes(title="Part of the score"), 330)

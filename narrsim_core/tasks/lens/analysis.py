@@ -120,7 +120,9 @@ def analyse(space: Space, triples: Sequence[Triple]) -> Analysis:
     stories, index = distinct_stories(triples)
     encoded, text = channels.encoded(stories), channels.text(stories)
     graph, norms = channels.embed(encoded), channels.network.weight_norms()
-    with_a, with_b = (split_rows(graph, text, index[:, 0], index[:, side]) for side in (1, 2))
+    with_a, with_b = (
+        split_rows(graph, text, index[:, 0], index[:, side], channels.weight) for side in (1, 2)
+    )
 
     def margins(rows: np.ndarray) -> np.ndarray:
         return np.vecdot(rows[index[:, 0]], rows[index[:, 1]] - rows[index[:, 2]])
@@ -129,7 +131,7 @@ def analyse(space: Space, triples: Sequence[Triple]) -> Analysis:
     parts = [*norms, LAYERS] if channels.network.start else list(norms)
     for edge in parts:
         rows = channels.embed(encoded, without=[edge])
-        fused[edge], alone[edge] = margins(unit(fuse(rows, text))), margins(rows)
+        fused[edge], alone[edge] = margins(unit(fuse(rows, text, channels.weight))), margins(rows)
         turns[edge] = angles(rows, graph).mean()
     changes = {c.a: c for c in compare_answers(triples, fused, [(edge, "whole") for edge in parts])}
     ablations = {

@@ -1,7 +1,7 @@
 """One pair's LENS score, each term beside its usual value for unrelated stories."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,11 +9,13 @@ from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.index.scale import Scale
 from narrsim_core.index.space import Space
 from narrsim_core.lens.channels import Channels
+from narrsim_core.lens.checkpoint import Checkpoint
 from narrsim_core.lens.split import Split, split_pair, split_rows
 from narrsim_core.settings import SEED
 from narrsim_core.stories import Corpus, Story
 
 TERMS = ("graph", "text", "cross", "total")
+PLACES = 3  # Decimals shown.
 
 _SAMPLE = 24
 _SAMPLE_FOR_A_SERVICE = 10  # Each story costs a call.
@@ -31,31 +33,32 @@ class ExplainedPair:
     corpus: str
     backends: Mapping[str, str]
     warnings: tuple[str, ...]
+    checkpoint: Checkpoint = field(repr=False)
 
     @property
     def finding(self) -> str:
         """The result in one sentence."""
-        split, usual = self.split, self.usual
+        split, usual = self.split.rounded(PLACES), self.usual.rounded(PLACES)
         opening = (
-            f"LENS gives a cosine of {split.cosine:.2f}, against {usual.cosine:z.2f} for unrelated stories"
+            f"LENS gives a cosine of {split.cosine:.3f}, against {usual.cosine:.3f} for unrelated stories"
         )
-        if split.cosine <= self.high.cosine:
+        if self.split.cosine <= self.high.cosine:
             return f"{opening}: no more alike than unrelated stories can be."
         return (
             f"{opening}. Above their usual values, the graph adds {split.graph - usual.graph:+.3f} and the "
-            f"text {split.text - usual.text:+.3f}, each out of a possible 0.25."
+            f"text {split.text - usual.text:+.3f}."
         )
 
     def rows(self) -> list[dict[str, object]]:
         """The terms as a table."""
         columns = {
-            "This pair": self.split,
-            "Usual": self.usual,
-            "Usual, from": self.low,
+            "This pair": self.split.rounded(PLACES),
+            "Usual": self.usual.rounded(PLACES),
+            "Usual, from": self.low,  # Each term has a range of its own, so these two do not add up.
             "Usual, to": self.high,
         }
         return [
-            {"Term": term} | {name: round(getattr(split, term), 4) + 0.0 for name, split in columns.items()}
+            {"Part": term} | {name: round(getattr(s, term), PLACES) + 0.0 for name, s in columns.items()}
             for term in (*TERMS, "cosine")
         ]
 
@@ -73,6 +76,7 @@ def explain_pair(space: Space, a: Story, b: Story) -> ExplainedPair:
         space.corpus.name if scale["own"] else demo_corpus().name,
         channels.backends(),
         tuple(filter(None, [channels.mismatch()])),
+        channels.checkpoint,
     )
 
 
@@ -83,7 +87,7 @@ def _scale(corpus: Corpus, channels: Channels) -> dict[str, object]:
     if not (own := len(stories) >= _SAMPLE_FOR_A_SERVICE):
         stories = _unrelated(demo_corpus(), size)
     a, b = np.triu_indices(len(stories), 1)
-    terms = split_rows(channels.graph(stories), channels.text(stories), a, b)
+    terms = split_rows(channels.graph(stories), channels.text(stories), a, b, channels.weight)
     scales = {name: Scale(values) for name, values in terms.items()}
     return {
         "usual": {name: scale.spread()[0] for name, scale in scales.items()},

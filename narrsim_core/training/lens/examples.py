@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from narrsim_core.errors import InputError
 from narrsim_core.lens.extraction import EncodedGraph, encode_graphs
 from narrsim_core.lens.extractor import Extractor
 from narrsim_core.lens.triples import distinct_stories, refuse_test_triples
-from narrsim_core.stories import Triple
+from narrsim_core.stories import Story, Triple
 
 
 @dataclass(frozen=True)
@@ -20,13 +20,14 @@ class Examples:
 
     graphs: Sequence[EncodedGraph]
     index: np.ndarray
+    stories: Sequence[Story] = ()  # One for each graph.
 
     @classmethod
     def unlabelled(cls, triples: Sequence[Triple], extractor: Extractor) -> Examples:
         """`triples` as they stand. No label is read."""
         refuse_test_triples(triples)
         stories, index = distinct_stories(triples)
-        return cls(encode_graphs(extractor.encoder, stories, extractor.graphs(stories)), index)
+        return cls(encode_graphs(extractor.encoder, stories, extractor.graphs(stories)), index, stories)
 
     @classmethod
     def labelled(cls, triples: Sequence[Triple], extractor: Extractor) -> Examples:
@@ -58,9 +59,19 @@ class Examples:
 
     def split(self, share: float, seed: int) -> tuple[Examples, Examples]:
         """Training and held-out triples. No story of a held-out family is in a training triple."""
-        families = self.families()[self.index]
-        names = np.random.default_rng(seed).permutation(np.unique(families[:, 0]))
-        held = np.isin(families, names[: max(1, round(share * len(names)))])
+        names = self._shuffled_families(seed)
+        return self._holding_out(names[: max(1, round(share * len(names)))])
+
+    def folds(self, count: int, seed: int) -> Iterator[tuple[Examples, Examples]]:
+        """Up to `count` such splits, which hold out each triple once."""
+        parts = np.array_split(self._shuffled_families(seed), count)
+        return (self._holding_out(names) for names in parts if len(names))
+
+    def _shuffled_families(self, seed: int) -> np.ndarray:
+        return np.random.default_rng(seed).permutation(np.unique(self.families()[self.index[:, 0]]))
+
+    def _holding_out(self, names: np.ndarray) -> tuple[Examples, Examples]:
+        held = np.isin(self.families()[self.index], names)
         untouched = np.flatnonzero(~held.any(axis=1))
         if not len(untouched):
             raise InputError("These triples are too few, or too interlinked, to hold some out. Add more.")

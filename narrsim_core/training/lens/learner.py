@@ -77,8 +77,12 @@ def measure(network: Network, examples: Examples) -> torch.Tensor:
     return margins(torch.from_numpy(network.embed(examples.used())[places]))
 
 
-def train(examples: Examples, recipe: Recipe, themes: np.ndarray) -> Trained:
-    """A new network. `themes` are the inventory's vectors, for a frozen start."""
+def train(examples: Examples, recipe: Recipe, themes: np.ndarray, *, trial: str = "") -> Trained:
+    """A new network. `themes` are the inventory's vectors, for a frozen start.
+
+    A `trial` reports its progress under that label, and adds no point to the live curve.
+    """
+    label = trial or "Training"
     training, held_out = examples.split(recipe.validation, recipe.seed)
     torch.manual_seed(recipe.seed)
     network = Network(recipe, themes.shape[1])
@@ -91,7 +95,7 @@ def train(examples: Examples, recipe: Recipe, themes: np.ndarray) -> Trained:
     for epoch in range(recipe.epochs + 1):
         point: dict[str, float] = {"epoch": epoch}
         if epoch:
-            parts = learner.batches(training, "Training", epoch - 1, recipe.epochs)
+            parts = learner.batches(training, label, epoch - 1, recipe.epochs)
             point["training loss"] = float(
                 np.mean([learner.step(_loss(learner, p, families)) for p in parts])
             )
@@ -100,7 +104,7 @@ def train(examples: Examples, recipe: Recipe, themes: np.ndarray) -> Trained:
         point["held-out loss"] = triplet_loss(margin).item()
         point["held-out accuracy"] = (margin > 0).double().mean().item()
         curve.append(point)
-        report("Training", epoch * len(training), recipe.epochs * len(training), **point)
+        report(label, epoch * len(training), recipe.epochs * len(training), **({} if trial else point))
         best = min(range(len(curve)), key=lambda place: curve[place]["held-out loss"])
         if best == epoch:
             weights = deepcopy(network.state_dict())

@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from narrsim_core.encoders import get_encoder
+from narrsim_core.encoders.base import Encoder
 from narrsim_core.errors import InputError
+from narrsim_core.lens.channels import text_vectors
 from narrsim_core.lens.checkpoint import SUFFIX, check_new_name, open_checkpoint, save_checkpoint
 from narrsim_core.lens.extraction import get_extractor
 from narrsim_core.lens.inventory import entry_vectors
@@ -38,7 +41,16 @@ class Saved:
 
     @property
     def warnings(self) -> list[str]:
-        """A caution if CORAL did not do what it is for."""
+        """A caution if the graph's share could not be earned, or if CORAL did not do what it is for."""
+        card = self.card
+        if card.recipe.graph_weight is None and not card.adaptations:
+            if not card.weight_trials:
+                return ["These triples are too few to cross-validate, so graph and text count equally."]
+            if not card.graph_weight:
+                return [
+                    "In cross-validation the graph added nothing to the text, so it has no share of the "
+                    "LENS score. To give it one, train with graph_weight=0.5."
+                ]
         gaps = [point["covariance gap"] for point in self.curve if "covariance gap" in point]
         if not gaps or gaps[-1] < gaps[0]:
             return []
@@ -97,6 +109,7 @@ def tune_checkpoint(
         node_encoder=reader.encoder.name,
         node_size=themes.shape[1],
         recipe=best.network.recipe,
+        **_weighed(examples, best.network.recipe, reader.encoder),
         scores=best.scores,
         seen=_seen(data),
     )
@@ -123,7 +136,9 @@ def adapt_checkpoint(
     refuse_test_triples(source.triples if source else ())
     base = open_checkpoint(settings.checkpoint)
     base.require_encoder(node_encoder or base.card.node_encoder)
-    reader = get_extractor(settings.extractor, get_encoder(node_encoder or base.card.node_encoder))
+    reader = get_extractor(
+        settings.extractor, get_encoder(node_encoder or base.card.node_encoder), capitals=base.card.capitals
+    )
     unlabelled = Examples.unlabelled(target.triples, reader)
     report("Loading the graph network")
     from narrsim_core.lens.network import Network, best_device
@@ -148,6 +163,21 @@ def adapt_checkpoint(
         seen=sorted({*base.card.seen, *_seen(target), *(_seen(source) if source else ())}),
     )
     return Saved(save_checkpoint(output, card, network.weights()), card, curve)
+
+
+def _weighed(examples: Examples, recipe: Recipe, encoder: Encoder) -> dict[str, Any]:
+    """A card's fields on the graph's share. The node encoder reads the text too."""
+    from narrsim_core.training.lens.weight import WEIGHTS, choose_weight, cross_validate
+
+    if recipe.graph_weight is not None:
+        return {"graph_weight": recipe.graph_weight}
+    text, themes = text_vectors(encoder, examples.stories), entry_vectors(encoder, "themes")
+    try:
+        right = cross_validate(examples, text, recipe, themes)
+    except InputError:  # Too few families to hold some out twice over. `Saved.warnings` says so.
+        return {}
+    trials = dict(zip(WEIGHTS, right.mean(axis=0).tolist(), strict=True))
+    return {"graph_weight": choose_weight(right), "weight_trials": trials}
 
 
 def _check_output(output: str) -> None:
