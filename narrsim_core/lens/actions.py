@@ -26,7 +26,7 @@ _TURNING = wordset(
     "kill murder die slay stab shoot poison drown hang execute devour eat swallow destroy burn attack "
     "wound defeat fight marry wed love seduce propose divorce betray deceive trick cheat steal rob kidnap "
     "capture arrest imprison banish abandon rescue save free escape flee confess accuse forgive avenge "
-    "curse transform win inherit discover reveal promise blackmail reunite sacrifice"
+    "curse transform win inherit discover reveal promise blackmail reunite sacrifice rape kiss"
 )
 _NOBODY = wordset("it who which that this there what he she they i we you one")  # Unless they are resolved.
 _ARTICLE = re.compile(r"\b(?:the|an?|his|her|their|its|my|both|two)\s+(?:[\w-]+\s+)?$", re.I)
@@ -141,7 +141,7 @@ def _is_told(event: Event) -> bool:
     if event.quoted or verb in _SAYING or (verb in _CALLING and not event.patient):
         return False
     if agent and agent.character is None and agent.name in _NOBODY:
-        return bool(event.main and event.patient and agent.name in ("he", "she", "they", "we"))
+        return bool(_cast(event)) and agent.name in ("he", "she", "they", "we")
     return event.main or bool(_cast(event))
 
 
@@ -153,6 +153,7 @@ def _weight(event: Event) -> float:
         + 0.5 * sum(place < _LEADS for place in cast)
         + 0.5 * bool(event.patient)
         + 1.0 * event.main
+        - 1.0 * event.negated
         + 3.0 * bool(_TURNING.intersection(verbs))
         + 2.0 * (event.verb.rpartition(" to ")[2].split()[0] not in _SLIGHT)
     )

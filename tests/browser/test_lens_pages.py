@@ -1,10 +1,6 @@
 import zipfile
 
 MARKUP = "<a href=x onmouseover=alert(1)>the map</a> ![](http://127.0.0.1:1/x.png) $x$"
-NODE = """(kind) => {
-    const node = nodes.get().find((each) => each.kind === kind);
-    return network.canvasToDOM(network.getPosition(node.id));
-}"""
 
 
 def graph_frame(tab):
@@ -26,20 +22,36 @@ def section(tab, name):
 
 def test_the_graph_draws_offline_and_shows_markup_as_text(server, tab):
     assert "Leading themes" in tab.open(f"{server.url}/lens_graph")
-    box = tab.page.locator("textarea")
-    box.fill(f"A sailor finds {MARKUP} at sea. He sails to the island. He comes home rich.")
-    box.press("Control+Enter")
-    tab.settle()
-    frame = graph_frame(tab)
-    places = {kind: frame.evaluate(NODE, kind) for kind in ("theme", "action", "outcome")}
-    assert places["theme"]["y"] < places["action"]["y"] <= places["outcome"]["y"]
-    assert places["action"]["x"] < places["outcome"]["x"]
-    frame.locator("canvas").hover(position=places["action"])
-    frame.locator(".vis-tooltip").wait_for()
-    assert MARKUP in frame.locator(".vis-tooltip").inner_text()
-    assert not frame.locator("a, img").count()
+    tab.paste(
+        "Story", f"A sailor finds {MARKUP} at sea. Anna betrays the sailor. The sailor comes home rich."
+    )
+    assert "Anna → betrays → the sailor" in graph_frame(tab).locator("#map").get_attribute("aria-label")
+    first = tab.page.locator(".lens details:has(.row)").first
+    first.locator("summary").press("Enter")
+    assert MARKUP in first.locator(".more").inner_text()
+    assert not tab.page.locator(".lens a, .lens img").count()
     assert MARKUP in saved(tab, "JSON").read_text()
     assert not tab.outside
+
+
+def test_a_finger_on_the_graph_scrolls_the_page(server, chromium, tab):
+    with chromium.new_context(
+        viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True
+    ) as phone:
+        tab = type(tab)(phone.new_page())
+        tab.open(f"{server.url}/lens_graph")
+        canvas, main = graph_frame(tab).locator("canvas"), tab.page.locator("[data-testid=stMain]")
+        tab.page.locator("iframe").first.evaluate("frame => frame.scrollIntoView({block: 'center'})")
+        box, before = canvas.bounding_box(), main.evaluate("main => main.scrollTop")
+        x, y, screen = 195, box["y"] + box["height"] - 40, phone.new_cdp_session(tab.page)
+        for step, kind in enumerate(["touchStart", *["touchMove"] * 8]):
+            screen.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - 25 * step}]}
+            )
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        tab.page.wait_for_timeout(300)
+        assert main.evaluate("main => main.scrollTop") > before + 100
+        assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
 def test_a_pair_shows_the_split_and_both_graphs(server, tab):

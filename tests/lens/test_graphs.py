@@ -1,26 +1,36 @@
 import io
 import json
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pytest
 
 from narrsim_core.datasets.demo import demo_corpus
+from narrsim_core.datasets.documents import load_story
 from narrsim_core.encoders import get_encoder
 from narrsim_core.errors import InputError
+from narrsim_core.lens.channels import Channels
 from narrsim_core.lens.extraction import EncodedGraph, get_extractor
 from narrsim_core.lens.graph import NarrativeGraph, Node
-from narrsim_core.lens.headlines import headlines
 from narrsim_core.lens.local import MOST_ACTIONS, LocalExtractor
 from narrsim_core.lens.network import Network
-from narrsim_core.lens.recipes import preset
+from narrsim_core.lens.recipes import Adaptation, preset
 from narrsim_core.present.figures.lens_graph import graph_page
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
 from narrsim_core.tasks.lens.story import inspect_story
+from narrsim_core.text.cast import edited
 from narrsim_core.text.document import Document
+from narrsim_core.training.lens.workflows import TripleSet, adapt_checkpoint
 
 HAMLET = demo_corpus().story("hamlet-1")
+DENMARK = (
+    "Claudius marries Gertrude. Hamlet kills Polonius with a sword. Hamlet is banished by Claudius. "
+    "Hamlet does not forgive Claudius. Hamlet drinks a cup of wine."
+)
+CASES = Path(__file__).parents[1] / "cases" / "stories"
+OLDER = str(Path(__file__).parents[1] / "contract/released/home/checkpoints/started.safetensors")
 
 
 def extract(story):
@@ -62,36 +72,109 @@ def test_batched_and_single_embeddings_agree_for_any_shapes(random_graph):
     assert network.embed(graphs) == pytest.approx(np.vstack([network.embed([g]) for g in graphs]), abs=1e-6)
 
 
-def test_a_local_graph_tells_the_story_in_order_without_names():
-    graph, passages = extract(HAMLET), Document.of(HAMLET).view("all").passages
-    told = [graph.nodes[place] for place in [*graph.places("action"), graph.places("outcome")[0]]]
-    assert [(node.text, node.sentences) for node in told] == [(text, (i,)) for i, text in enumerate(passages)]
-    assert {graph.nodes[p].label for p in graph.places("theme")} & {"revenge", "the usurped throne"}
-    assert all(node.sentences and "Hamlet" not in node.text + node.label for node in graph.nodes)
+def told(story):
+    graph = extract(Story.from_text(story) if isinstance(story, str) else story)
+    return [graph.nodes[place] for place in graph.places("action")]
 
 
-def test_labels_keep_people_apart():
-    story = Story.from_text("Anna Voss (a nurse) marries Karl Voss. However, Karl betrays Anna.")
-    assert headlines(Document.of(story).view("all")) == ["[A] marries [B]", "[B] betrays [A]"]
-
-
-def test_labels_leave_out_actors_and_stray_spaces():
-    story = Story.from_text(
-        "Colonel Punzone (Lino Banfi) loves Eva (Nadia Cassini , a nurse. The ward fears Colonel , and Eva ."
-    )
-    assert headlines(Document.of(story).view("all")) == [
-        "[A] loves [B], a nurse",
-        "The ward fears [A], and [B]",
+def test_a_graph_says_who_does_what_to_whom_in_order_and_encodes_no_name():
+    nodes = told(DENMARK)
+    assert [(node.label, node.text, node.sentences) for node in nodes] == [
+        ("Claudius → marries → Gertrude", "another character marries another character", (0,)),
+        (
+            "Hamlet → kills → Polonius with a sword",
+            "the protagonist kills another character with a sword",
+            (1,),
+        ),
+        ("Claudius → banishes → Hamlet", "another character banishes the protagonist", (2,)),
+        ("Hamlet → does not forgive → Claudius", "the protagonist does not forgive another character", (3,)),
+        ("Hamlet → drinks → a cup of wine", "the protagonist drinks a cup of wine", (4,)),
     ]
+    assert nodes[1].context == "character kills character with a sword."
+
+
+def test_a_real_plot_has_its_themes_and_its_turning_points():
+    seen = inspect_story(HAMLET, Settings())
+    graph = seen.graph
+    assert {graph.nodes[p].label for p in graph.places("theme")} & {"revenge", "the usurped throne"}
+    assert all(node.sentences and "Hamlet" not in node.text + node.context for node in graph.nodes)
+    assert {"Hamlet kills Claudius", "Claudius marries Gertrude"} <= {
+        f"{deed.agent.name} {deed.verb} {deed.patient.name}" for deed in seen.links.values()
+    }
+
+
+@pytest.mark.parametrize("name", ["box-office", "long-quotation", "play", "verse", "unnamed-miller"])
+def test_every_sentence_is_in_the_graph(name):
+    story = load_story(CASES / f"{name}.txt")
+    numbers = [node.sentences[0] for node in told(story)]
+    assert numbers == sorted(numbers)
+    assert set(numbers) == set(range(len(Document.of(story).sentences)))
+
+
+def test_a_robbed_box_office_is_an_event():
+    deeds = [node.deed for node in told(load_story(CASES / "box-office.txt"))]
+    assert [deed.patient.name for deed in deeds if deed.verb == "robs"] == ["the box office"]
+
+
+def test_a_threat_stays_speech():
+    nodes = told('The wolf met the goat. "I will eat you," said the wolf. The goat ran home.')
+    assert (nodes[1].label, nodes[1].deed) == ('"I will eat you," said the wolf', None)
+
+
+def test_the_graph_and_its_score_follow_the_users_corrections():
+    story = Story.from_text(DENMARK)
+    renamed, merged = (
+        edited(story, "rename", "Hamlet", "the prince"),
+        edited(story, "merge", "Polonius", "Claudius"),
+    )
+    assert told(renamed)[1].label == "the prince → kills → Polonius with a sword"
+    assert told(merged)[1].label == "Hamlet → kills → Claudius with a sword"
+    assert told(edited(story, "remove", "Polonius"))[1].deed.patient.character is None
+    before, after_renaming, after_merging = Channels(Settings()).graph([story, renamed, merged])
+    assert after_renaming == pytest.approx(before, abs=1e-6)
+    assert after_merging @ before < 0.999
+
+
+def test_no_name_moves_the_end_of_a_clause():
+    plot = "Anna sails with {0} and the crew of {0} from the harbour of the north to the far side of it."
+    first, second = (told(plot.format(name)) for name in ("Bo", "Juan Carlos de la Vega"))
+    assert [node.text for node in first] == [node.text for node in second]
 
 
 def test_a_long_story_is_sampled_evenly_and_says_so():
-    graph = extract(Story.from_text("The guard waits. The thief runs. " * 150 + "They part."))
-    places = [graph.nodes[place].sentences[0] for place in graph.places("action")]
+    story = Story.from_text("The guard waits. The thief robs the guard. " * 250 + "They part.")
+    nodes = told(story)
+    places = [node.sentences[0] for node in nodes]
     assert len(places) == MOST_ACTIONS
     assert places == sorted(places)
-    assert places[-1] > 290
-    assert "301 sentences" in graph.note
+    assert places[-1] > 495
+    assert {node.deed.verb for node in nodes} == {"robs"}
+    assert "501 sentences" in extract(story).note
+
+
+def test_a_story_of_many_events_is_also_told_in_brief():
+    filler = "Anna walks to the market. Karl looks at the sky. " * 15
+    seen = inspect_story(Story.from_text(f"{filler}Karl betrays Anna. {filler}"), Settings())
+    assert len(seen.graph.places("action")) == 61
+    assert len(seen.main) <= 25
+    assert "Karl → betrays → Anna" in [seen.graph.nodes[place].label for place in seen.main]
+
+
+def test_an_older_checkpoint_keeps_its_graphs_of_sentences_even_when_adapted(triples, tmp_path):
+    story, output = load_story(CASES / "box-office.txt"), str(tmp_path / "adapted.safetensors")
+    settings = Adaptation(rounds=1, round_epochs=1, confidence=0)
+    adapt_checkpoint(
+        "pseudo", TripleSet("some", triples[:3]), None, Settings(checkpoint=OLDER), settings, output
+    )
+    for checkpoint in (OLDER, output):
+        seen = inspect_story(story, Settings(checkpoint=checkpoint))
+        assert (
+            seen.graph.nodes[seen.graph.places("action")[0]].text
+            == "character sells tickets at a failing theatre."
+        )
+        assert "narrsim-lens-1" in seen.backends["Extractor"]
+        assert "number 3" in " ".join(seen.warnings)
+        assert seen.checkpoint.card.graph_weight == 0.5
 
 
 def test_a_corpus_graph_is_made_once(monkeypatch):
@@ -115,6 +198,11 @@ def test_every_action_has_influence_and_the_exports_read_back():
         nx.read_graphml(io.BytesIO(seen.to_graphml())),
     ):
         assert [text for _, text in network.nodes(data="text")] == [node.text for node in seen.graph.nodes]
+        assert {"agent": "Hamlet", "verb": "kills", "patient": "Claudius"}.items() <= next(
+            data
+            for _, data in network.nodes(data=True)
+            if data["label"].startswith("Hamlet → kills → Claudius")
+        ).items()
         assert network.number_of_edges() == len(seen.edges)
     assert "<b>farewell" not in graph_page(seen)
     assert "</title><i>" not in graph_page(seen)

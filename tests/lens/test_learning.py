@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import torch
 
+from narrsim_core.encoders.base import unit
 from narrsim_core.errors import InputError
 from narrsim_core.lens.batch import Batch
 from narrsim_core.lens.checkpoint import checkpoint_names, open_checkpoint
@@ -16,6 +17,7 @@ from narrsim_core.training.lens.adaptation import coral, covariance_gap
 from narrsim_core.training.lens.augment import AUGMENTATIONS
 from narrsim_core.training.lens.examples import Examples
 from narrsim_core.training.lens.learner import measure, train, triplet_loss
+from narrsim_core.training.lens.weight import WEIGHTS, choose_weight, cross_validate
 from narrsim_core.training.lens.workflows import (
     TripleSet,
     adapt_checkpoint,
@@ -67,6 +69,32 @@ def test_no_held_out_family_is_trained_on():
     assert len(held_out) == 2
     assert len(training) >= 6
     assert not set(training.index.flat) & set(held_out.index[:, :2].flat)
+
+
+def test_folds_hold_out_each_triple_once():
+    index = np.array([[2 * i, 2 * i + 1, (2 * i + 2) % 20] for i in range(10)])
+    folds = list(Examples([None] * 20, index).folds(5, seed=0))
+    assert sorted(row for _, held_out in folds for row in held_out.index.tolist()) == index.tolist()
+    assert not any(set(rest.index.flat) & set(held_out.index[:, :2].flat) for rest, held_out in folds)
+
+
+def test_the_graph_must_earn_its_weight():
+    right = np.zeros((100, len(WEIGHTS)), bool)
+    right[:60] = True
+    right[60:63, 5:], right[:2, 5:] = True, False  # Three won and two lost is noise.
+    assert choose_weight(right) == 0
+    right[60:80, 3:] = True
+    assert choose_weight(right) == 0.3
+
+
+@pytest.mark.parametrize("telling", ["graph", "text"])
+def test_cross_validation_favours_the_channel_that_knows(make_examples, telling):
+    examples, rng = make_examples(0, scale=3.0 * (telling == "graph"), count=60), np.random.default_rng(0)
+    text = rng.normal(size=(180, 8))
+    text[1::3] += 3 * text[0::3] * (telling == "text")
+    right = cross_validate(examples, unit(text), SMALL.changed(epochs=1), THEMES)
+    assert len(right) == 60
+    assert choose_weight(right) >= 0.5 if telling == "graph" else choose_weight(right) == 0
 
 
 @pytest.mark.parametrize("augmentation", AUGMENTATIONS)

@@ -1,6 +1,8 @@
+import re
 import subprocess
 import sys
 from dataclasses import astuple, replace
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -10,7 +12,6 @@ from hypothesis import strategies as st
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.encoders import MULTILINGUAL
 from narrsim_core.encoders.base import unit
-from narrsim_core.encoders.vectors import sentence_vectors
 from narrsim_core.errors import InputError, StorageError
 from narrsim_core.index.space import Space
 from narrsim_core.lens import inventory
@@ -22,7 +23,7 @@ from narrsim_core.lens.checkpoint import (
     open_checkpoint,
     save_checkpoint,
 )
-from narrsim_core.lens.split import split_pair, split_rows
+from narrsim_core.lens.split import Split, split_pair, split_rows
 from narrsim_core.present.figures.lens_split import split_waterfall
 from narrsim_core.settings import Settings
 from narrsim_core.store import cache
@@ -42,19 +43,44 @@ def test_any_two_texts_split_exactly_and_symmetrically(first, second):
     assert split_pair(a, a, Settings()).cosine == pytest.approx(1, abs=1e-6)
 
 
-@given(st.integers(0, 2**32), st.integers(2, 9), st.integers(2, 9))
-def test_the_split_holds_for_channels_of_any_lengths(seed, graph_size, text_size):
+@given(st.integers(0, 2**32), st.integers(2, 9), st.integers(2, 9), st.floats(0, 1))
+def test_the_split_holds_for_channels_of_any_lengths(seed, graph_size, text_size, weight):
     rng = np.random.default_rng(seed)
     graph, text = unit(rng.normal(size=(2, graph_size))), unit(rng.normal(size=(2, text_size)))
-    terms = split_rows(graph, text, np.array([0]), np.array([1]))
+    terms = split_rows(graph, text, np.array([0]), np.array([1]), weight)
     assert terms["graph"] + terms["text"] + terms["cross"] == pytest.approx(terms["total"], abs=1e-6)
 
 
 def test_the_split_by_hand():
     terms = split_rows(
-        np.array([[1.0, 0], [0.6, 0.8]]), np.array([[1.0], [1.0]]), np.array([0]), np.array([1])
+        np.array([[1.0, 0], [0.6, 0.8]]), np.array([[1.0], [1.0]]), np.array([0]), np.array([1]), 0.5
     )
     assert [float(value[0]) for value in terms.values()] == pytest.approx([0.15, 0.25, 0.4, 0.8, 0.8**0.5])
+
+
+def test_the_weight_is_the_graphs_share_of_the_cosine():
+    graph, text = np.array([[0, 0, 1.0, 0], [0, 0, 0.6, 0.8]]), np.array([[1.0, 0], [0, 1.0]])
+    assert split_rows(graph, text, np.array([0]), np.array([1]), 0.2)["cosine"] == pytest.approx([0.2 * 0.6])
+
+
+def test_rounded_terms_add_up_by_hand():
+    assert astuple(Split(0.1004, 0.0503, 0.0, 0.1507, 0.3014).rounded(3)) == (0.101, 0.05, 0.0, 0.151, 0.301)
+
+
+@given(st.tuples(*[st.floats(-0.5, 0.5)] * 3), st.integers(2, 4))
+def test_rounded_terms_always_add_up(terms, places):
+    *parts, total, _ = astuple(Split(*terms, sum(terms), 0).rounded(places))
+    assert sum(Decimal(f"{part:.{places}f}") for part in parts) == Decimal(f"{total:.{places}f}")
+    assert parts == pytest.approx(terms, abs=10**-places)
+
+
+def test_the_table_and_the_chart_show_terms_that_add_up(space):
+    awkward = Split(0.1004, 0.0503, 0.0, 0.1507, 0.3014)
+    explained = replace(explain_pair(space, HAMLET, VARGA), split=awkward, usual=awkward)
+    for column in ("This pair", "Usual"):
+        assert [row[column] for row in explained.rows()[:4]] == [0.101, 0.05, 0, 0.151]
+    ticks = " ".join(split_waterfall(explained).layout.xaxis.ticktext)
+    assert re.findall(r"<b>(.*?)</b>", ticks) == ["0.101", "0.050", "0.000", "0.151"]
 
 
 @pytest.mark.parametrize("method", ["lens", "lens-graph", "lens-text"])
@@ -77,13 +103,13 @@ def test_renaming_characters_changes_nothing(space):
     assert first == pytest.approx(second, abs=1e-6)
 
 
-def test_a_pasted_story_costs_only_its_sentences_and_stays_off_the_disk(home, monkeypatch):
+def test_a_pasted_story_is_encoded_once_and_stays_off_the_disk(home, monkeypatch):
     monkeypatch.setattr(inventory, "_vectors", {})
     channels = Channels(Settings())
     channels.graph([HAMLET])
     before = {file: file.read_bytes() for file in home.rglob("*.sqlite")}
     story = Story.from_text("A smuggler sinks the ferry. The widow hunts him down. She forgives him.")
-    sentence_vectors(channels.text_encoder, [story], "all")
+    channels.graph([story])
     monkeypatch.setattr(
         type(channels.text_encoder), "encode", lambda _, texts: pytest.fail(f"encoded {texts}")
     )

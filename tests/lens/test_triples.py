@@ -166,7 +166,7 @@ def test_train_adapt_and_tune_from_the_command_line(file, tmp_path):
 
 def test_extract_prints_a_story(tmp_path):
     (tmp_path / "tale.txt").write_text("A girl finds a wolf in a trap. She frees it.")
-    assert "action    A girl finds a wolf in a trap" in run("lens", "extract", tmp_path / "tale.txt")
+    assert "action    the girl → finds → the wolf in a trap" in run("lens", "extract", tmp_path / "tale.txt")
     (tmp_path / "tale.txt").write_text("...")
     with pytest.raises(InputError, match="no words"):
         run("lens", "extract", tmp_path / "tale.txt")
