@@ -20,6 +20,17 @@ EDGES = {
     EVERY_ACTION: ("action", "narrative"),
 }
 LAYERS = "trained layers"  # Can be ablated like an edge type, where a network has a frozen start.
+EDGE_WORDS = {
+    "theme_supports_story": "Themes",
+    "action_starts_story": "First event",
+    "action_ends_story": "Last event",
+    "next_action": "Links to the next event",
+    "prev_action": "Links to the event before",
+    "action_leads_to_outcome": "Link from last event to ending",
+    "outcome_reflects_story": "Ending",
+    EVERY_ACTION: "All events",
+    LAYERS: "Training",
+}
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def test_a_pair_shows_the_split_and_both_graphs(server, tab):
 def test_evaluation_runs_on_the_demo_triples(server, tab):
     assert "LENS is right on" in tab.open(f"{server.url}/lens_evaluation")
     assert "Node encoder" in section(tab, "Diagnostics")
-    assert "action_in_story" in section(tab, "Ablations")
+    assert "“All events” matters most" in section(tab, "Ablations")
     assert "labelled closer" in section(tab, "Triples")
     assert "Track A only" in section(tab, "Submission")
     assert zipfile.ZipFile(saved(tab, "Track A zip")).namelist() == ["track_a.jsonl"]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from plotly.graph_objects import Bar, Figure, Scatter
 from plotly.subplots import make_subplots
 
+from narrsim_core.lens.graph import EDGE_WORDS
 from narrsim_core.present.figures.theme import BASELINE, GRAPH, MASKED, PUBLISHED, TEXT, styled
 from narrsim_core.present.wording.lens import CHANNELS, PUBLISHED_ACCURACY
 from narrsim_core.tasks.lens.analysis import Analysis
@@ -49,7 +50,7 @@ def accuracy_chart(report: TripleReport, *, published: bool) -> Figure:
 def ablation_chart(analysis: Analysis) -> Figure:
     """How far each edge type's removal turns the graph vector, beside its weight norm."""
     figure = make_subplots(1, 2, shared_yaxes=True, horizontal_spacing=0.06)
-    edges = [ablation.edge for ablation in analysis.ablations]
+    edges = [EDGE_WORDS[ablation.edge] for ablation in analysis.ablations]
     panels = {
         "Turn without it (°)": ([ablation.turn for ablation in analysis.ablations], GRAPH),
         "Weight norm": ([ablation.weight_norm for ablation in analysis.ablations], BASELINE),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from narrsim_core.lens.graph import EDGE_WORDS
 from narrsim_core.lens.recipes import Card
 from narrsim_core.present.wording.study import p_value, verdict
 from narrsim_core.stats.resampling import Difference, points
@@ -11,10 +12,15 @@ from narrsim_core.tasks.triples import TripleReport
 
 Rows = list[dict[str, object]]
 
-CHANNELS = {"lens": "Fused", "lens-graph": "Graph only", "lens-text": "Text only", "tfidf": "TF-IDF"}
+CHANNELS = {
+    "lens": "Graph and text",
+    "lens-graph": "Graph only",
+    "lens-text": "Text only",
+    "tfidf": "Words (TF-IDF)",
+}
 PUBLISHED_ACCURACY = (
-    ("LENS, SemEval Track B (an embedding a story, as here)", 0.6475),
-    ("LENS, SemEval Track A", 0.725),
+    ("LENS, SemEval Track B (each story read on its own, as here)", 0.6475),
+    ("LENS, SemEval Track A (three stories read together)", 0.725),
     ("The task's best, Track B", 0.72),
     ("The task's best, Track A", 0.78),
     ("LENS, 500 Tell-Me-Again triples across languages", 0.95),
@@ -35,7 +41,7 @@ def accuracy_rows(report: TripleReport) -> Rows:
     """Each method's accuracy."""
     return [
         {
-            "Method": name,
+            "Method": f"{CHANNELS[name].removesuffix(' (TF-IDF)')} ({name})" if name in CHANNELS else name,
             "Correct": result.correct,
             "Triples": result.triples,
             "Accuracy": _percent(result.accuracy),
@@ -49,7 +55,11 @@ def accuracy_rows(report: TripleReport) -> Rows:
 def comparison_rows(report: TripleReport) -> Rows:
     """The paired tests."""
     return [
-        {"Comparison": f"{c.a} − {c.b}", "Points (95% interval)": _points(c), "p": p_value(c.p)}
+        {
+            "Comparison": " − ".join(CHANNELS.get(name, name) for name in (c.a, c.b)),
+            "Points (95% interval)": _points(c),
+            "p": p_value(c.p),
+        }
         | {"Holm": p_value(c.p_holm), "Reading": _reading(c)}
         for c in report.comparisons
     ]
@@ -76,12 +86,12 @@ def ablation_rows(analysis: Analysis) -> Rows:
     """The removal of each edge type, and of the trained layers."""
     return [
         {
-            "Without": ablation.edge,
+            "Without": f"{EDGE_WORDS[ablation.edge]} ({ablation.edge})",
             "Weight norm": ablation.weight_norm and round(ablation.weight_norm, 2),
             "Turn (°)": round(ablation.turn, 1),
             "Answers changed": ablation.flips,
             "Graph only": _percent(ablation.graph_accuracy),
-            "Fused": _percent(ablation.accuracy),
+            "Graph and text": _percent(ablation.accuracy),
             "Change (95% interval)": ablation.change and _points(ablation.change),
         }
         for ablation in filter(None, [*analysis.ablations, analysis.untrained])
@@ -90,14 +100,20 @@ def ablation_rows(analysis: Analysis) -> Rows:
 
 def card_rows(card: Card) -> Rows:
     """A checkpoint's card."""
-    settings = card.recipe.model_dump(exclude={"start"})
+    settings = card.recipe.model_dump(exclude={"start", "graph_weight"})
     facts = {
-        "Data": f"{card.data} ({card.triples:,} triples)",
-        "Extractor": card.extractor,
+        "Trained on": f"{card.data} ({card.triples:,} triples)",
+        "Graphs from": card.extractor + ", reading stories as narrsim-lens-1 did" * card.capitals,
         "Node encoder": card.node_encoder,
-        "Settings": ", ".join(f"{name} {value}" for name, value in settings.items()).lower(),
-        "Frozen start": ", ".join(f"{name} {share:.0%}" for name, share in card.recipe.start.items()),
-        "Scores": ", ".join(f"{name} {value:.4g}" for name, value in card.scores.items()),
+        "The graph's share of the score": f"{card.graph_weight:.0%}",
+        "Cross-validated accuracy, by share": ", ".join(
+            f"{weight:.0%}: {accuracy:.1%}" for weight, accuracy in card.weight_trials.items()
+        ),
+        "The untrained summary is made of": ", ".join(
+            f"{EDGE_WORDS[name].lower()} {share:.0%}" for name, share in card.recipe.start.items()
+        ),
+        "Training settings": ", ".join(f"{name} {value}" for name, value in settings.items()).lower(),
+        "On held-out triples": ", ".join(f"{name} {value:.4g}" for name, value in card.scores.items()),
         "Adaptations": "; ".join(card.adaptations),
     }
     return [{"Field": name, "Value": value} for name, value in facts.items() if value]
@@ -136,4 +152,6 @@ def _points(c: Difference) -> str:
 
 
 def _reading(c: Difference) -> str:
-    return verdict(c) + (", but not after Holm" if c.conclusive and c.p_holm >= 0.05 else "")
+    return verdict(c) + (
+        ", but not once all these tests are allowed for" if c.conclusive and c.p_holm >= 0.05 else ""
+    )

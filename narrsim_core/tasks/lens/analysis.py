@@ -9,7 +9,7 @@ import numpy as np
 from narrsim_core.encoders.base import unit
 from narrsim_core.index.space import Space
 from narrsim_core.lens.channels import Channels, fuse
-from narrsim_core.lens.graph import LAYERS
+from narrsim_core.lens.graph import EDGE_WORDS, LAYERS
 from narrsim_core.lens.influence import angles
 from narrsim_core.lens.recipes import Card
 from narrsim_core.lens.split import split_rows
@@ -54,10 +54,10 @@ class Analysis:
         gain = next((c for c in self.report.comparisons if (c.a, c.b) == ("lens", "lens-text")), None)
         if gain is None:
             changed = int(((margins["lens"] > 0) != (margins["lens-text"] > 0)).sum())
-            return f"These triples have no labels. The graph changes {changed} of the text channel's answers."
+            return f"These triples have no labels. The graph changes {changed} of the text's answers."
         fused, text = results["lens"], results["lens-text"]
         return (
-            f"LENS is right on {fused.accuracy:.2%} of {fused.triples:,} triples and its text channel alone "
+            f"LENS is right on {fused.accuracy:.2%} of {fused.triples:,} triples and the text alone "
             f"on {text.accuracy:.2%}. The difference is {gain}: "
             f"{_verdict('the graph', gain, helps=gain.difference > 0)}."
         )
@@ -69,7 +69,7 @@ class Analysis:
             return ""
         verdict = _verdict("training", start.change, helps=start.change.difference < 0)
         return (
-            f"Without its trained layers the graph vector is a fixed summary of the nodes, and LENS scores "
+            f"With no training, the graph is a plain summary of its events and themes, and LENS scores "
             f"{start.accuracy:.2%}, a change of {start.change}: {verdict}."
         )
 
@@ -78,9 +78,9 @@ class Analysis:
         """Whether the graph vectors have collapsed, and how much they decide, in one sentence."""
         share, led = self.diagnostics["graph_first_component"], self.diagnostics["led_by_graph"]
         return (
-            f"One component holds {share:.1%} of the graph vectors' variance, so they "
-            f"{'differ in many ways' if share < 0.5 else 'differ in little else'}. The graph margin leads "
-            f"{led:.1%} of the decisions."
+            f"The stories' graphs {'differ in many ways' if share < 0.5 else 'differ mostly in one way'}: "
+            f"the largest holds {share:.1%} of their variance. The graph outweighs the text in {led:.1%} of "
+            "the decisions."
         )
 
     @property
@@ -89,8 +89,8 @@ class Analysis:
         most = max(self.ablations, key=lambda ablation: ablation.turn)
         idle = sum(ablation.turn < 1 for ablation in self.ablations)
         return (
-            f"Removing {most.edge} turns the graph vectors most, by {most.turn:.0f}°; {idle} of the "
-            f"{len(self.ablations)} edge types turn them by less than 1°."
+            f"“{EDGE_WORDS[most.edge]}” matters most: without it, a graph's direction turns by "
+            f"{most.turn:.0f}°. Of the {len(self.ablations)} kinds of link, {idle} turn it by less than 1°."
         )
 
     def to_dict(self) -> dict[str, Any]:
