@@ -9,7 +9,9 @@ import time
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from statistics import mean
 
 from narrsim_core.stories import Story
 from narrsim_core.text import model
@@ -23,8 +25,8 @@ LEADS, SHOWN = 3, 5
 Judged = tuple[int, list[int | None]]  # How many leads a text has, and who each character shown is.
 
 
-def litbank(data: Path) -> Iterator[Judged]:
-    """A character shown is the labelled one with most of its names and descriptions, if that is half."""
+def _openings(data: Path) -> Iterator[tuple[Document, list[tuple[int, int, int, int]]]]:
+    """Each LitBank text, with its labelled mentions: length, start, end and character."""
     rows = _rows(data / "litbank/cast.jsonl")
     # The whole text is read, so that offsets agree with the labels'.
     documents = [Document(Story("", "", row["text"]), Body(row["text"], [])) for row in rows]
@@ -35,7 +37,29 @@ def litbank(data: Path) -> Iterator[Judged]:
             for who, c in enumerate(row["characters"])
             for start, end in c["mentions"]
         ]
-        yield LEADS, [_labelled(character, row["text"], spans) for character in document.cast[:SHOWN]]
+        yield document, spans
+
+
+def litbank(data: Path) -> Iterator[Judged]:
+    """A character shown is the labelled one with most of its names and descriptions, if that is half."""
+    for document, spans in _openings(data):
+        yield LEADS, [_labelled(character, document.text, spans) for character in document.cast[:SHOWN]]
+
+
+def pronouns(data: Path) -> Iterator[list[bool]]:
+    """For each labelled he, she, him, her or his of a text: whether it went to the right character."""
+    for document, spans in _openings(data):
+        given = {
+            span: who
+            for character in document.cast
+            for who in [_labelled(character, document.text, spans)]
+            for span in character.mentions
+        }
+        yield [
+            given.get((start, end)) == who
+            for _, start, end, who in spans
+            if PRONOUNS.get(document.text[start:end].lower()) in ("he", "she")
+        ]
 
 
 def _labelled(character: Character, text: str, spans: list[tuple[int, int, int, int]]) -> int | None:
@@ -93,6 +117,9 @@ def main() -> None:
         for half, part in (("tuned on", texts[::2]), ("held out", texts[1::2]), ("all", texts)):
             found, real = rates(part)
             print(f"{name}, {half} ({len(part)}): {found:.1%} of leads shown, {real:.1%} of those real")
+    right = list(pronouns(data))
+    for half, lists in (("tuned on", right[::2]), ("held out", right[1::2])):
+        print(f"LitBank, {half}: {mean(chain(*lists)):.1%} of he and she go to the right character")
     print(f"Reading costs {cost(data):.2f} times spaCy's full pipeline")
 
 

@@ -14,29 +14,8 @@ from narrsim_core.errors import InputError
 
 Part = tuple[str, str]  # Why a text is set aside, or nothing if it is story; and the text.
 
-_BLOCKS = frozenset(
-    [
-        "p",
-        "div",
-        "li",
-        "dd",
-        "dt",
-        "tr",
-        "td",
-        "th",
-        "blockquote",
-        "pre",
-        "section",
-        "article",
-        "main",
-        "body",
-        "hr",
-        "ul",
-        "ol",
-        "table",
-        "figure",
-        "center",
-    ]
+_BLOCKS = re.compile(
+    "p|div|li|dd|dt|tr|td|th|blockquote|pre|section|article|main|body|hr|ul|ol|table|figure|center|h[1-6]"
 )
 _KINDS = (
     dict.fromkeys(("script", "style", "noscript", "template", "svg", "iframe"), "script")
@@ -115,7 +94,7 @@ def _walk(root: Any) -> Iterator[Part]:
             states.pop()
         kind, inside, verbatim = states[-1]
         words = (element.text if event == "start" else element.tail) or ""
-        is_block = element.tag in _BLOCKS or _KINDS.get(element.tag) == "heading"
+        is_block = _BLOCKS.fullmatch(element.tag)
         edge = "\n\n" if is_block else "\n" if element.tag == "br" and event == "start" else ""
         if edge or words:
             yield (

@@ -46,6 +46,7 @@ class Reading:
                     "verb": event.verb,
                     "patient": event.patient and event.patient.name,
                     "negated": event.negated,
+                    "unreal": event.unreal,
                     "main": event.main,
                     "quoted": event.quoted,
                 }

@@ -59,14 +59,12 @@ def characters(text: str, tokens: list[Token], vouched: set[int]) -> list[Name]:
             or sum(vote >= _SURE for vote in cast) > len(cast) / 4
         ):
             return True
-        is_place = name.core[-1] in lexicon.PLACES or (len(name.core) > 1 and name.core[-1] in lexicon.THINGS)
+        is_place = _sounds_like_a_place(name) or all(_is_acronym(text, token) for token in name.tokens)
         acts = sum(vote >= 1 for vote in cast)
         return sum(cast) >= 0 and not (is_place and acts <= len(cast) / 2)
 
     def may_be_one(form: Name) -> bool:
-        doubted = (
-            form.core[-1] in lexicon.THINGS | lexicon.PLACES or max(map(votes.__getitem__, form.tokens)) < -1
-        )
+        doubted = _sounds_like_a_place(form) or max(map(votes.__getitem__, form.tokens)) < -1
         return len(form.core) == 1 or not doubted or is_character(form)
 
     people = list(filter(may_be_one, forms.values()))
@@ -115,6 +113,16 @@ def description(tokens: list[Token], name: Token) -> list[Token]:
     return [noun for noun in nouns if is_noun(noun) and not noun.is_name and noun.quoted == name.quoted]
 
 
+def _sounds_like_a_place(name: Name) -> bool:
+    last = name.core[-1]
+    return last in lexicon.PLACES or (len(name.core) > 1 and last in lexicon.THINGS)
+
+
+def _is_acronym(text: str, token: Token) -> bool:
+    around = text[max(token.start - 12, 0) : token.end + 12]
+    return token.end - token.start < 5 and text[token.start : token.end].isupper() and not around.isupper()
+
+
 def _parts(name: str) -> tuple[tuple[str, ...], frozenset[str]]:
     words = straighten(name).lower().replace(".", " ").split()
     count = next((place for place, word in enumerate(words) if word not in TITLES), len(words) - 1)
@@ -158,6 +166,7 @@ def _vote(tokens: list[Token], token: Token, name: Name) -> float:
 
 def _join(tokens: list[Token], forms: list[Name]) -> list[Name]:
     """A short form joins the fuller name that holds all its words, or the most mentioned of several."""
+    forms = _spelt_out(forms)
     names: list[Name] = []
     holders: dict[str, list[Name]] = {}
     first_names = {form.core[:1] for form in forms if len(form.core) > 1}
@@ -180,6 +189,20 @@ def _join(tokens: list[Token], forms: list[Name]) -> list[Name]:
         host.titles |= form.titles
         host.leaning += form.leaning
     return names
+
+
+def _spelt_out(forms: list[Name]) -> list[Name]:
+    """In a play, the label “Ham.” is the most mentioned name that starts so."""
+    labels = [form for form in forms if sum(token.label for token in form.tokens) > 0.9 * len(form.tokens)]
+    for short in labels:
+        longer = [form for form in forms if len(form.core) == len(short.core) == 1 and form not in labels]
+        longer = [
+            form for form in longer if form.core[0].startswith(short.core[0]) and form.core != short.core
+        ]
+        if longer and 10 * sum(token.label for form in longer for token in form.tokens) < len(short.tokens):
+            max(longer, key=lambda form: len(form.tokens)).tokens += short.tokens
+            forms = [form for form in forms if form is not short]
+    return forms
 
 
 def _may_join(tokens: list[Token], form: Name, host: Name) -> bool:

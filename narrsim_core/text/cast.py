@@ -61,7 +61,9 @@ def assemble(groups: Iterable[list[Mention]], edits: Sequence[str]) -> list[Char
     cast: dict[str, list[Mention]] = {}
     for mentions in sorted(groups, key=_rank):
         name = _name(mentions)
-        if name in cast and name.split()[-1] not in VAGUE:  # A tale's second “a wolf” is the same wolf.
+        if (
+            name in cast and name.removeprefix("the ") not in VAGUE
+        ):  # A tale's second “a wolf” is the same wolf.
             cast[name] += mentions
         else:
             _enter(cast, name, mentions)
@@ -87,7 +89,7 @@ def _apply(cast: dict[str, list[Mention]], edit: str, name: str, other: str) -> 
 
 
 def _enter(cast: dict[str, list[Mention]], name: str, mentions: list[Mention]) -> None:
-    """Names are unique: the second of two old men is “the old man (2)”."""
+    """Names are unique: the second of two men is “the man (2)”."""
     unique, count = name, 1
     while unique in cast:
         count += 1
@@ -110,9 +112,13 @@ def _name(mentions: list[Mention]) -> str:
 
     most = max(counts.values())
 
-    def fullness(alias: str) -> tuple[bool, bool, int, float]:
+    def fullness(alias: str) -> tuple[bool, bool, bool, int, float]:
         words = [word for word in alias.lower().replace(".", " ").split() if word not in TITLES]
-        return counts[alias] >= most / 20 or most < 40, not alias.isupper(), min(len(words), 2), counts[alias]
+        is_cut = any(
+            other.startswith(alias) and other[len(alias) :][:1].isalpha() for other in counts
+        )  # Ham.
+        usual = counts[alias] >= most / 20 or most < 40
+        return not is_cut, usual, not alias.isupper(), min(len(words), 2), counts[alias]
 
     name = max(counts, key=fullness)
     return name.title() if name.isupper() and len(name) > 3 else name

@@ -1,20 +1,26 @@
 """Who is meant by each name, description and pronoun, in one pass through the story."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterator
 
 from narrsim_core.text import aliases, lexicon
 from narrsim_core.text.cast import Mention
 from narrsim_core.text.grammar import SUBJECTS, clause, counterpart, is_noun, role, subject
 from narrsim_core.text.lexicon import PRONOUNS, is_being
-from narrsim_core.text.referents import NARRATOR, Referent, head_word, is_indefinite, label, traits
-from narrsim_core.text.tokens import Token
-from narrsim_core.text.words import wordset
-
-_GENERAL = wordset("no any every each such what which all")
-_NOBODY = wordset(
-    "one people thing time voice letter note report story law sign word heart eye other "
-    "rest name nobody someone"
+from narrsim_core.text.referents import (
+    NARRATOR,
+    Referent,
+    guess,
+    head_word,
+    is_indefinite,
+    label,
+    refers,
+    talkers,
+    traits,
 )
+from narrsim_core.text.tokens import Token
+from narrsim_core.text.words import TITLES, is_listed_name, wordset
+
 _CONVERSES = [
     (wordset(one), wordset(other))
     for one, other in (
@@ -28,6 +34,7 @@ _CONVERSES = [
         ("boyfriend fiance fiancé", "girlfriend fiancee fiancée"),
     )
 ]
+_COMPLEMENTS = ("ccomp", "xcomp", "dobj", "dative", "prep")
 _IN_MIND, _SMALLEST_CAST = 12, 3
 
 
@@ -56,7 +63,10 @@ class _Reader:
         self.described: dict[Token, Referent] = {}  # Nouns that stand beside a name.
         self.called: dict[str, list[Referent]] = defaultdict(list)
         self.recent: dict[Referent, None] = {}
-        self.talkers = _talkers(text, tokens)
+        self.is_script = any(token.label for token in tokens)
+        self.vocabulary = {token.word for token in tokens}
+        self.alone = {text[token.start : token.end].lower() for token in tokens if token.is_name}
+        self.talkers = talkers(text, tokens)
         self.last_subject = dict.fromkeys((False, True), tokens[0]) if tokens else {}
         for name in aliases.characters(text, tokens, vouched):
             referent = Referent(
@@ -77,6 +87,9 @@ class _Reader:
     def read(self, token: Token) -> None:
         if token.is_name:
             self._name(token)
+        elif token.label:
+            if is_being(token.word):
+                self._noun(token)
         elif token.word in PRONOUNS and not is_noun(token):
             if referent := self._pronoun(token):
                 self._note(referent, token)
@@ -97,7 +110,16 @@ class _Reader:
                 self.meant[token.speaker].mention(token)
 
     def _words(self, token: Token) -> str:
-        return " ".join(self.text[token.start : token.end].split())
+        """A name as it stands, less a word that is capital only by its place: Unkind Hermia."""
+        words = self.text[token.start : token.end].split()
+        first = words[0].lower()
+        is_word = first in self.vocabulary if len(words) == 2 else len(words) > 2 and is_being(first)
+        is_word = is_word and first not in TITLES and first not in self.alone and not is_listed_name(first)
+        return " ".join(
+            words[1:]
+            if is_word and (token.opens or self.tokens[token.index - 1].word in ('"', "'"))
+            else words
+        )
 
     def _is_narrator(self, name: Token) -> bool:
         before = " ".join(token.word for token in self.tokens[max(name.index - 3, 0) : name.index])
@@ -114,10 +136,36 @@ class _Reader:
 
     def _name(self, token: Token) -> None:
         if token in self.meant:
-            self._note(self.meant[token], token, self._words(token))
+            referent = self.meant[token]
+            if not referent.tokens and (earlier := self._christened(token)) and earlier.is_anonymous:
+                self._absorb(referent, earlier)
+            self._note(referent, token, self._words(token))
         elif self.recent and aliases.is_actor(self.tokens, token) and token.dep != "nsubj":
             part = next(reversed(self.recent))
             part.mentions.append(Mention((token.start, token.end), part.label, part.proper, 0))
+
+    def _christened(self, name: Token) -> Referent | None:
+        """Who is given this name: she was called Red-Cap; they called him Tom; his name was Hans."""
+        before = [
+            token for token in self.tokens[max(name.index - 5, 0) : name.index] if token.word.isalpha()
+        ][::-1]
+        words = [token.word for token in before]
+        if not before or before[0].quoted:
+            return None
+        if words[:1] in (["called"], ["named"]) and before[0].child("auxpass"):
+            return self.meant.get(subject(before[0]) or name)
+        if words[:2] in (["was", "name"], ["is", "name"]):
+            return self.meant.get(before[1].child("poss") or name)
+        is_naming = len(before) > 1 and before[1].lemma == "name" and before[1].is_verb
+        return self.meant.get(before[0]) if is_naming else None
+
+    def _absorb(self, referent: Referent, earlier: Referent) -> None:
+        referent.absorb(earlier)
+        self.everyone.remove(earlier)
+        self.recent.pop(earlier, None)
+        self.meant |= {token: referent for token, one in self.meant.items() if one is earlier}
+        for noun in earlier.nouns:
+            self.called[noun] = [referent if one is earlier else one for one in self.called.get(noun, [])]
 
     def _noun(self, noun: Token) -> None:
         word, owner = head_word(noun), self._owner(noun)
@@ -134,7 +182,7 @@ class _Reader:
             if not referent and noun.dep != "appos" and not noun.head.child("expl") and other:
                 return
         if not referent:
-            if not _refers(noun):
+            if not refers(noun):
                 return
             referent = None if is_indefinite(noun) else self._antecedent(noun, word, owner)
             if not referent:
@@ -193,24 +241,11 @@ class _Reader:
                 if tie in parents and fits(parent)
             ]
         if same:
+            same = [one for one in same if wanted and wanted.items() <= one.traits.items()] or same
             return max(same, key=lambda one: one.salience(noun) + 0.002 * min(len(one.tokens), 20))
-        if (
-            word in lexicon.VAGUE
-            and not owner
-            and not plural
-            and not noun.child("compound")
-            and wanted.get(0) != "old"
-        ):
-            animal = word in lexicon.ANIMALS
-            near = [one for one in self.recent if fits(one) and bool(one.nouns & lexicon.ANIMALS) == animal]
-            last = self.last_subject[noun.quoted]  # A sentence does not describe anew its own subject.
-            barred = self.narrator, self.meant.get(last) if last.sentence == noun.sentence else None
-            near = [one for one in near if one not in barred and not one.doubtful]
-            near = [one for one in near if (one.sex == sex or not sex)]
-            if word in ("boy", "girl", "child"):
-                near = [one for one in near if one.nouns & _YOUNG] or [one for one in near if not one.nouns]
-            return max(near, key=lambda one: one.salience(noun), default=None)
-        return None
+        is_vague = word in lexicon.VAGUE and not noun.child("compound") and wanted.get(0) != "old"
+        near = [one for one in self.recent if fits(one) and one is not self.narrator]
+        return guess(noun, near) if is_vague and not (owner or plural) else None
 
     def _other(self, token: Token) -> Referent | None:
         return self.meant.get(counterpart(token) or token)
@@ -236,21 +271,23 @@ class _Reader:
         own = subject(clause(token))
         reflexive = token.word.endswith("self")
         owner = self.meant.get(own) if own and (reflexive or token.dep == "poss") else None
-        barred = (
+        barred = {
             self.narrator,
             None if reflexive else self._other(token),
             self.meant.get(token.speaker or token),
-        )
+            *self._named_below(token),
+        }
 
         def score(one: Referent) -> float:
-            known = 1 if one.named or len(one.tokens) > 1 else 0.7 if one.nouns & lexicon.ANIMALS else 0.5
+            has_entered = one.named or len(one.tokens) > 1 or one.tokens[0].dep == "nsubj"
+            known = 1 if has_entered else 0.7 if one.nouns & lexicon.ANIMALS else 0.5
             likely = known * (1 if one.sex else 0.6) * min(len(one.tokens), 8) ** 0.2
             return one.salience(token) * (0.15 if one.doubtful else likely) * (3 if one is owner else 1)
 
         near = [
             one for one in self.recent if one.sex in ("", person) and not one.plural and one not in barred
         ]
-        best = max(near, key=score, default=None)
+        best = owner if reflexive and owner in near else max(near, key=score, default=None)
         if not best and not token.quoted:
             known = (one for one in self.everyone if one.sex == person and one.tokens and one not in barred)
             best = max(known, key=lambda one: one.tokens[-1].index, default=None)
@@ -260,51 +297,31 @@ class _Reader:
             best.sex = person
         return best
 
+    def _named_below(self, pronoun: Token) -> Iterator[Referent | None]:
+        """In “he sees that the wolf sleeps”, he is not the wolf."""
+        below = [
+            word for word in pronoun.head.children if word.dep in _COMPLEMENTS and word.index > pronoun.index
+        ]
+        while pronoun.dep in SUBJECTS and below:
+            word = below.pop()
+            below += [child for child in word.children if child.dep != "conj" or not child.is_verb]
+            if word.quoted == pronoun.quoted and word.dep not in ("attr", "oprd", "appos"):
+                is_known = is_noun(word) and not is_indefinite(word) and word.word not in lexicon.VAGUE
+                yield from (
+                    [self.meant.get(word)]
+                    if word.is_name
+                    else self.called.get(head_word(word), [])[-1:]
+                    if is_known
+                    else []
+                )
+
     def _narrates(self, token: Token) -> bool:
         """Whether “I” is the narrator's, and not speech without quotation marks."""
+        if self.is_script:
+            return False
         if len(self.narrator.tokens) > 2:
             return True
         before = self.tokens[max(token.index - 8, 0) : token.index]
         return not any(
             t.lemma in lexicon.SPEAKING and t.sentence == token.sentence and t.is_verb for t in before
         )
-
-
-_YOUNG = wordset(
-    "son daughter nephew niece grandson granddaughter orphan prince princess boy girl child baby student"
-)
-
-
-def _refers(noun: Token) -> bool:
-    """Whether a noun stands for someone, unlike “no man”, “like a fox”, “the fox hole” or “Come, boy”."""
-    determiner = noun.child("det", "poss", "nummod")
-    if noun.dep in ("compound", "amod", "nmod") or (determiner and determiner.word in _GENERAL):
-        return False
-    if noun.dep == "pobj" and noun.head.word in ("like", "as", "than") and is_indefinite(noun):
-        return False
-    if noun.quoted and role(noun).dep not in (*SUBJECTS, "dobj", "pobj", "poss", "dative"):
-        return False
-    return (
-        bool(determiner)
-        or noun.tag == "NNS"
-        or noun.dep in (*SUBJECTS, "conj")
-        or noun.word in lexicon.ADDRESSES
-    )
-
-
-def _talkers(text: str, tokens: list[Token]) -> set[str]:
-    """Nouns outside the lexicon that this story shows to have minds: the Wind said, the ferrywoman who."""
-    votes: Counter[str] = Counter()
-    speakers = {token.speaker for token in tokens}
-    for token in tokens:
-        if not token.tag.startswith("NN") or token.is_name or head_word(token) in _NOBODY:
-            continue
-        acts, trade = role(token).dep == "nsubj", head_word(token).endswith(lexicon.TRADE_ENDINGS)
-        relative = token.child("relcl")
-        votes[token.word] += (
-            2 * (token in speakers and token.head.lemma in lexicon.SPEAKING)
-            + bool(relative and any(child.word == "who" for child in relative.children)) * (1 + trade)
-            + (acts and not token.opens and text[token.start : token.end].istitle()) * 2
-            + (acts and role(token).head.lemma in lexicon.MINDING) * (1 + trade)
-        )
-    return {word for word, count in votes.items() if count >= 2}

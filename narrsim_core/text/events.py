@@ -14,10 +14,14 @@ _UNDONE = wordset("refuse fail decline forget neglect")
 _MEANT = wordset(
     "try attempt want wish hope plan plot intend mean decide resolve determine choose agree promise "
     "swear vow offer threaten pretend seem appear seek struggle learn need have dare prepare "
-    "consider suggest stop long like"
+    "conspire scheme consider suggest stop long like"
 )
+_BROUGHT_ABOUT = wordset("force compel persuade convince help prompt cause lead allow get enable inspire")
+_MODALS = {"ca": "can", "wo": "will", "sha": "shall", "'ll": "will", "'d": "would"}
+_EMPTY = wordset("it which that who this what")
+_PLURALS = wordset("they them we both all others few many some people townspeople police")
+_MISREAD = {"singe": "sing", "swinge": "swing"}  # The lemmatiser's, from “singing” and “swinging”.
 _NEGATIVES = wordset("not n't never no nobody nothing none neither nor")
-_THIRD_PERSON = {"be": "is", "have": "has"}
 _MOST_LISTED = 4
 
 
@@ -36,6 +40,7 @@ class Event:
 
     `verb` is a dictionary form (put out), and `phrase` how it reads after the agent (does not put out).
     `span` is the verb's place. A `main` event is not in a subordinate clause; a `quoted` one is speech.
+    An `unreal` one is only possible, supposed or intended, as its phrase says (would eat, is to kill).
     """
 
     sentence: int
@@ -47,6 +52,7 @@ class Event:
     span: Span
     main: bool
     quoted: bool
+    unreal: bool = False
 
     def __str__(self) -> str:
         """Hamlet → kills → Polonius."""
@@ -59,7 +65,7 @@ class Event:
 
 
 def find_events(text: str, tokens: list[Token], cast: Sequence[Character]) -> list[Event]:
-    """Every sentence's events. What someone is counts as one only where nothing else happens."""
+    """Every sentence's events. One that says little counts only where nothing else happens."""
     meant = {
         end: Participant(character.name, (start, end), place)
         for place, character in enumerate(cast)
@@ -68,11 +74,17 @@ def find_events(text: str, tokens: list[Token], cast: Sequence[Character]) -> li
     events = []
     for _, sentence in groupby(tokens, lambda token: token.sentence):
         found = [event for token in sentence if _is_event(token) for event in _events(text, token, meant)]
-        found = [event for event in found if event.verb != "be"] or found
+        found = [event for event in found if not _says_little(event)] or found
         if found and not any(event.main for event in found):
             found[0] = replace(found[0], main=True)
         events += found
     return events
+
+
+def _says_little(event: Event) -> bool:
+    """What someone is, or that “it happens”."""
+    is_empty = event.agent is not None and event.agent.name in _EMPTY
+    return event.verb == "be" or (is_empty and (not event.patient or event.patient.character is None))
 
 
 def _is_event(token: Token) -> bool:
@@ -105,13 +117,13 @@ def _events(text: str, verb: Token, meant: dict[int, Participant]) -> Iterator[E
     first = chain[0]
     doer, target, preposition = _arguments(verb, first, meant)
     negated = any(_is_negated(token) for token in chain) or any(_is_nobody(token) for token in (doer, target))
-    stems = [" ".join([t.lemma, *(child.word for child in t.children if child.dep == "prt")]) for t in chain]
+    stems = [_stem(token) for token in chain]
     told = [stem for stem in stems[:-1] if stem.split()[0] not in _DONE] + stems[-1:]
     if len(told) > 1 and verb.tag == "VBG" and not verb.child("aux"):
-        told[-2:] = [f"{told[-2]} {told[-1].replace(verb.lemma, verb.word, 1)}"]
-    phrase = _conjugated(
-        " to ".join(told) + preposition, negated and not (_is_nobody(doer) or _is_nobody(target))
-    )
+        told[-2:] = [f"{told[-2]} {told[-1].replace(stems[-1].split()[0], verb.word, 1)}"]
+    mood, denied = _mood(first), negated and not (_is_nobody(doer) or _is_nobody(target))
+    phrase = _conjugated(" to ".join(told) + preposition, mood, denied, _is_plural(doer, meant))
+    unreal = bool(mood) and not negated
     if len(told) > 1 and told[0] in _UNDONE:
         told, negated = told[1:], not negated
     while first.dep == "conj" and first.head.is_verb:
@@ -122,10 +134,40 @@ def _events(text: str, verb: Token, meant: dict[int, Participant]) -> Iterator[E
     for agent in _participants(text, doer, meant):
         for patient in _participants(text, target, meant):
             if agent or patient:
-                span = verb.start, verb.end
+                span, stem = (verb.start, verb.end), " to ".join(told)
                 yield Event(
-                    verb.sentence, agent, " to ".join(told), patient, negated, phrase, span, main, verb.quoted
+                    verb.sentence, agent, stem, patient, negated, phrase, span, main, verb.quoted, unreal
                 )
+
+
+def _stem(verb: Token) -> str:
+    particles = [child.word for child in verb.children if child.dep == "prt"]
+    return " ".join([_MISREAD.get(verb.lemma, verb.lemma), *particles])
+
+
+def _mood(verb: Token) -> str:
+    """A modal, or `to`, if the story does not say that the verb happens."""
+    helpers = [child for child in verb.children if child.dep == "aux"]
+    if modal := next((word.word for word in helpers if word.tag == "MD"), ""):
+        return _MODALS.get(modal, modal)
+    if any(child.dep == "mark" and child.word in ("if", "unless", "whether") for child in verb.children):
+        return "might"
+    above = verb.head
+    if above.word in ("able", "unable"):
+        return "can"
+    if any(word.tag == "TO" for word in helpers):
+        follows = above.lemma in _BROUGHT_ABOUT or (above.lemma in _DONE and not above.child("dobj"))
+        only = any(child.word == "only" for child in verb.children)
+        return _mood(above) if (follows or only) and above is not verb else "to"
+    is_shared = verb.dep == "conj" and verb.tag in ("VB", "VBN") and not helpers and not verb.child("nsubj")
+    return _mood(above) if is_shared and above.is_verb else ""
+
+
+def _is_plural(noun: Token | None, meant: dict[int, Participant]) -> bool:
+    if noun is None:
+        return False
+    is_pronoun = noun.word in ("i", "you") and noun.end not in meant
+    return (noun.tag in ("NNS", "CD") and noun.word != "one") or noun.word in _PLURALS or is_pronoun
 
 
 def _arguments(
@@ -222,11 +264,18 @@ def _named(noun: Token) -> list[Token]:
     return [name for verb in naming for name in verb.children if name.is_name]
 
 
-def _conjugated(phrase: str, negated: bool) -> str:
+def _conjugated(phrase: str, mood: str, negated: bool, plural: bool) -> str:
     verb, space, rest = phrase.partition(" ")
-    if negated:
-        return f"is not{space}{rest}" if verb == "be" else f"does not {phrase}"
+    be = ("are" if plural else "is") + " not" * negated
+    if mood == "to":
+        return f"{be} to {phrase}"
+    if mood:
+        return f"{mood}{' not' * negated} {phrase}".replace("can not", "cannot", 1)
+    if verb == "be":
+        return f"{be}{space}{rest}"
+    if negated or plural:
+        return f"{'do' if plural else 'does'} not {phrase}" if negated else phrase
     if verb.endswith("y") and verb[-2:-1] not in "aeiou":
         return f"{verb[:-1]}ies{space}{rest}"
     ending = "es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) and verb != "woo" else "s"
-    return f"{_THIRD_PERSON.get(verb, verb + ending)}{space}{rest}"
+    return f"{'has' if verb == 'have' else verb + ending}{space}{rest}"

@@ -9,6 +9,9 @@ RELATIVES = wordset("who whom which that")
 
 _SHARED_SUBJECT = ("conj", "xcomp", "advcl", "ccomp", "dep", "pcomp", "prep", "acomp")
 _PROMINENCE = {"nsubj": 1, "nsubjpass": 0.9, "attr": 0.8, "dobj": 0.65, "dative": 0.65, "poss": 0.45}
+_FINITE, _OPENS_AN_ASIDE = ("VBZ", "VBD"), ("DT", "PRP$", "VBN", "VBG", "WP", "JJ", "RB")
+_ASIDE = 25  # Tokens.
+_URGING = wordset("ask beg order tell urge command persuade convince hire send force invite allow")
 _NOMINATIVES = wordset("he she they i we")
 _NOUN_LABELS = ("compound", "det", "amod", "nmod", "poss", "nummod")
 _AFTER_A_VERB = ("DT", "PRP", "PRP$", "NNP", "TO", "RP", "IN", "RB", "CC", ".", ",", "JJ", "VBG", "WRB")
@@ -25,6 +28,14 @@ def repair(tokens: list[Token]) -> None:
             _take_object(tokens, token)
         elif token.is_verb and token.lemma in SPEAKING and before.word in (",", '"', "'", "then"):
             _find_speaker(tokens, token, quoted=before.word in "\"'")
+        elif before.word == "," and (actor := _distant_subject(tokens, token)):
+            token.attach(token, "ROOT")
+            token.tag, token.lemma = (
+                ("VBZ", lemma(token.word)) if token.tag == "NNS" else (token.tag, token.lemma)
+            )
+            actor.attach(token, "nsubj")
+        elif token.tag in _FINITE and token.dep == "conj" and not token.child(*SUBJECTS):
+            _lift(tokens, token)
     last = None
     for token in tokens:
         last = None if token.opens else last
@@ -46,9 +57,15 @@ def subject(verb: Token) -> Token | None:
     own = verb.child(*SUBJECTS)
     if verb.dep in ("relcl", "acl") and (own is None or own.word in RELATIVES):
         return verb.head if own or verb.tag != "VB" else None
+    if own and own.word in RELATIVES and verb.dep == "conj":
+        return subject(verb.head) or own
     if own or verb.head is verb or verb.dep not in _SHARED_SUBJECT:
         return own or verb.shared
-    controller = verb.head.child("dobj") if verb.dep == "xcomp" else None
+    controller = (
+        verb.head.child("dobj")
+        if verb.dep == "xcomp" or (verb.tag == "VB" and verb.head.lemma in _URGING)
+        else None
+    )
     if verb.dep == "pcomp" and verb.head.word in ("for", "of", "from", "into"):  # He thanks her for coming.
         controller = verb.head.head.child("dobj")
     return controller if controller and is_someone(controller) else subject(verb.head) or verb.shared
@@ -103,6 +120,34 @@ def prominence(token: Token, here: Token) -> float:
     return (
         _PROMINENCE.get(role(token).dep, 0.4) * 0.55**distance * (1 if token.quoted == here.quoted else 0.3)
     )
+
+
+def _distant_subject(tokens: list[Token], verb: Token) -> Token | None:
+    """The name that an aside parts from its verb: Marion, a secretary in Phoenix, steals."""
+    is_verb = verb.tag in _FINITE or (
+        verb.tag == "NNS" and verb.word.endswith("s") and may_be_verb(verb.word)
+    )
+    if not is_verb or verb.child(*SUBJECTS) or verb.dep in ("aux", "auxpass") or is_being(verb.word):
+        return None
+    for token in reversed(tokens[max(verb.index - _ASIDE, 0) : verb.index - 2]):
+        if token.sentence != verb.sentence or (token.tag in _FINITE and token.dep != "relcl"):
+            break
+        leads = token.is_name and (token.opens or tokens[token.index - 1].word == ",")
+        if leads and tokens[token.index + 1].word == "," and tokens[token.index + 2].tag in _OPENS_AN_ASIDE:
+            finite = (t for t in tokens[verb.index + 1 : verb.index + 4] if t.tag in (*_FINITE, "VBP"))
+            return None if verb.tag == "NNS" and any(finite) else token
+    return None
+
+
+def _lift(tokens: list[Token], verb: Token) -> None:
+    """In “reveals that Tom lied, and demands revenge”, the last verb belongs with the first."""
+    inner = verb.head
+    while inner.dep in ("ccomp", "xcomp", "relcl", "acl", "advcl") and clause(inner).is_verb:
+        tense, outer = ((one.child("aux", "auxpass") or one).tag for one in (inner, clause(inner)))
+        is_parted = [token.word for token in tokens[verb.index - 2 : verb.index]] == [",", "and"]
+        if inner.index < clause(inner).index or outer != verb.tag or (tense == outer and not is_parted):
+            break
+        verb.attach(inner := clause(inner), "conj")
 
 
 def _is_missed_verb(tokens: list[Token], before: Token, token: Token, after: Token) -> bool:

@@ -13,7 +13,9 @@ HE, SHE, PEOPLE, ANIMALS, TIES = (
 ADDRESSES, OPENERS, BARE = (wordset(_LISTS[name]) for name in ("addresses", "openers", "bare"))
 SPEAKING, MINDING = wordset(_LISTS["speaking"]), wordset(_LISTS["minding"])
 PEOPLES, THINGS, PLACES = (wordset(_LISTS[name]) for name in ("peoples", "things", "places"))
-VAGUE = wordset("man woman boy girl child lady lad maiden youth fellow gentleman creature animal beast bird")
+VAGUE = wordset(
+    "man woman boy girl child lady lad maiden bride youth fellow gentleman creature animal beast bird"
+)
 TRADE_ENDINGS = ("er", "or", "ist", "ian", "ess", "ant", "ee")
 DETERMINERS = wordset("a an the his her their my your our its thy this that another every each some any no")
 SYNONYMS = {word: group.split("/")[0] for group in _LISTS["synonyms"].split() for word in group.split("/")}
@@ -31,19 +33,7 @@ PRONOUNS = {
 }
 
 _BEINGS = HE | SHE | PEOPLE | ANIMALS
-_TRADES = (
-    "man",
-    "maid",
-    "keeper",
-    "smith",
-    "maker",
-    "master",
-    "herd",
-    "monger",
-    "ologist",
-    "mother",
-    "father",
-)
+_TRADES = tuple(wordset("man maid keeper smith maker master herd monger ologist mother father"))
 
 
 @lru_cache(maxsize=2**16)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from narrsim_core.text import lexicon
 from narrsim_core.text.cast import Mention
-from narrsim_core.text.grammar import prominence
+from narrsim_core.text.grammar import SUBJECTS, prominence, role
 from narrsim_core.text.tokens import Token
 from narrsim_core.text.words import wordset
 
@@ -23,6 +24,16 @@ _CONTRASTS = (
     {"town": "town", "city": "town", "country": "country"},
 )
 _INDEFINITE = wordset("a an another some one other several many")
+_GENERAL = wordset("no neither any every each such what which all")
+_NOBODY = wordset(
+    "one people thing time voice letter note report story law sign word heart eye other "
+    "rest name nobody someone nothing"
+)
+_CHILDREN = wordset("boy girl child baby")
+_YOUNG = _CHILDREN | wordset(
+    "son daughter nephew niece grandson granddaughter orphan prince princess student youth bride"
+)
+_ELDERS = wordset("king queen father mother wife husband grandfather grandmother witch widow uncle aunt")
 _REMEMBERED = 6
 
 
@@ -42,6 +53,17 @@ class Referent:
     proper: bool = False
     doubtful: bool = False  # A name that the story never shows to be a character's.
 
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether they are one person whom the story has not named."""
+        return not (self.named or self.plural or self.label == NARRATOR)
+
+    def absorb(self, other: Referent) -> None:
+        """Take over all that is known of `other`, who turns out to be the same."""
+        self.sex, self.nouns = other.sex or self.sex, self.nouns | other.nouns
+        self.traits, self.ties = other.traits | self.traits, other.ties | self.ties
+        self.tokens, self.mentions = other.tokens + self.tokens, other.mentions + self.mentions
+
     def mention(self, token: Token, label: str = "", start: int | None = None) -> None:
         """Record a mention by `label`, or by a pronoun."""
         if label:
@@ -54,7 +76,7 @@ class Referent:
     def describe(self, noun: Token, owner: Referent | None) -> None:
         """Learn what `noun` says of them."""
         self.nouns.add(head_word(noun))
-        self.sex = self.sex or lexicon.sex(head_word(noun))
+        self.sex = self.sex or lexicon.sex(head_word(noun)) or lexicon.sex(noun.word)
         self.traits = traits(noun) | self.traits
         if owner and owner is not self:
             if owner.nouns & {"king", "queen"} and head_word(noun) in ("son", "daughter"):
@@ -70,6 +92,8 @@ class Referent:
 def head_word(noun: Token) -> str:
     """A noun's singular, in its usual word."""
     word = noun.lemma if noun.tag in ("NNS", "NNPS") else noun.word
+    if word == "man" and any(child.word == "little" for child in noun.children):
+        return "dwarf"
     return lexicon.SYNONYMS.get(word, word)
 
 
@@ -108,4 +132,62 @@ def label(noun: Token, owner: Referent | None) -> str:
     whose = "the"
     if owner and head_word(noun) in lexicon.TIES and not re.search("'s? ", owner.label):
         whose = owner.label + ("'" if owner.plural and owner.label.endswith("s") else "'s")
-    return " ".join([whose, *kept, noun.word])
+    return " ".join([whose, *dict.fromkeys(kept), noun.word])
+
+
+def guess(noun: Token, near: list[Referent]) -> Referent | None:
+    """Who is meant by “the man”, “the girl” or “the beast”, if nobody has been called that."""
+    word = head_word(noun)
+
+    def is_subject(one: Referent) -> bool:  # A sentence does not describe anew its own subject.
+        return any(t.sentence == noun.sentence and role(t).dep in SUBJECTS for t in one.tokens[-_REMEMBERED:])
+
+    near = [
+        one for one in near if not (one.doubtful or is_subject(one)) and lexicon.sex(word) in ("", one.sex)
+    ]
+    near = [one for one in near if bool(one.nouns & lexicon.ANIMALS) == (word in lexicon.ANIMALS)]
+    if word in _YOUNG or traits(noun).get(0) == "young":
+        others = [one for one in near if not (one.nouns if word in _CHILDREN else one.nouns & _ELDERS)]
+        near = [one for one in near if one.nouns & _YOUNG] or others
+    elif word in ("man", "woman"):
+        near = [one for one in near if one.nouns - _YOUNG] or [
+            one for one in near if not one.nouns & _CHILDREN
+        ]
+    return max(near, key=lambda one: one.salience(noun), default=None)
+
+
+def refers(noun: Token) -> bool:
+    """Whether a noun stands for someone, unlike “no man”, “like a fox”, “the fox hole” or “Come, boy”."""
+    determiner = noun.child("det", "poss", "nummod")
+    if noun.label:
+        return True
+    if noun.dep in ("compound", "amod", "nmod") or (determiner and determiner.word in _GENERAL):
+        return False
+    if noun.dep == "pobj" and noun.head.word in ("like", "as", "than") and is_indefinite(noun):
+        return False
+    if noun.quoted and role(noun).dep not in (*SUBJECTS, "dobj", "pobj", "poss", "dative"):
+        return False
+    return (
+        bool(determiner)
+        or noun.tag == "NNS"
+        or noun.dep in (*SUBJECTS, "conj")
+        or noun.word in lexicon.ADDRESSES
+    )
+
+
+def talkers(text: str, tokens: list[Token]) -> set[str]:
+    """Nouns outside the lexicon that this story shows to have minds: the Wind said, the ferrywoman who."""
+    votes: Counter[str] = Counter()
+    speakers = {token.speaker for token in tokens}
+    for token in tokens:
+        if not token.tag.startswith("NN") or token.is_name or head_word(token) in _NOBODY:
+            continue
+        acts, trade = role(token).dep == "nsubj", head_word(token).endswith(lexicon.TRADE_ENDINGS)
+        relative = token.child("relcl")
+        votes[token.word] += (
+            2 * (token in speakers and token.head.lemma in lexicon.SPEAKING)
+            + bool(relative and any(child.word == "who" for child in relative.children)) * (1 + trade)
+            + (acts and not token.opens and text[token.start : token.end].istitle()) * 2
+            + (acts and role(token).head.lemma in lexicon.MINDING) * (1 + trade)
+        )
+    return {word for word, count in votes.items() if count >= 2}

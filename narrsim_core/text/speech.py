@@ -36,7 +36,7 @@ def _mark_script(text: str, tokens: list[Token]) -> None:
     for token in tokens:
         gap, end = text[end : token.start], token.end
         if token.label:
-            speaker = token if token.is_name else None if token.opens else speaker
+            speaker = token if is_someone(token) else None if token.opens else speaker
         elif "[" in gap or ("\n\n" in gap and not tokens[token.index - 1].label):
             speaker = None
         else:

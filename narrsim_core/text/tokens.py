@@ -18,30 +18,11 @@ _TOKEN = re.compile(
     r"(?i:can(?=not\b)|[a-z]+(?=n't\b)|n't\b|(?<=\w)'(?:s|d|ll|re|ve|m)\b|(?:mrs?|ms|dr|st)\.)"
     r"|\d+(?:[.,:]\d+)*[a-z]*|[^\W\d_]+(?:-[^\W\d_]+)*|--+|\.\.\.+|[^\s_*\[\]]"
 )
-_MODERN = dict(
-    pair.split("/")
-    for pair in [
-        "thou/you",
-        "thee/you",
-        "ye/you",
-        "thy/your",
-        "thine/yours",
-        "thyself/yourself",
-        "hast/have",
-        "hath/has",
-        "dost/do",
-        "doth/does",
-        "didst/did",
-        "wilt/will",
-        "shalt/shall",
-        "canst/can",
-        "wouldst/would",
-        "shouldst/should",
-        "hadst/had",
-        "wast/were",
-        "quoth/said",
-    ]
+_ARCHAIC = wordset(
+    "thou/you thee/you ye/you thy/your thine/yours thyself/yourself hast/have hath/has dost/do doth/does "
+    "didst/did wilt/will shalt/shall canst/can wouldst/would shouldst/should hadst/had wast/were quoth/said"
 )
+_MODERN = dict(pair.split("/") for pair in _ARCHAIC)
 
 
 @dataclass(slots=True, eq=False)
