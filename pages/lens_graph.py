@@ -15,7 +15,10 @@ from narrsim_core.ui.text import literal, warnings
 
 VIEWS = {"story": "One story", "pair": "A pair"}
 
-with frame("LENS graph", "Who does what to whom? The story as LENS, a graph model, reads it.") as app:
+with frame("LENS graph", "Who does what to whom?") as app:
+    st.caption(
+        "LENS is a model that compares stories by a graph of their events and themes, and by their text."
+    )
     view = choice(
         "Show",
         list(VIEWS),

@@ -29,8 +29,9 @@ def show_graph(app: App, story: Story, slot: str) -> None:
 
 def _draw(result: StoryGraph, name: str) -> None:
     finding(result.finding)
+    literal(words.graph_share(result.checkpoint), "small")
     warnings(list(result.warnings))
-    left, right = st.columns([3, 2], gap="large") if result.links else (None, st.container())
+    left, right = st.columns([3, 2], gap="medium") if result.links else (None, st.container())
     if left:
         left.iframe(cast_map(result))
         left.caption(words.MAP)
@@ -50,7 +51,6 @@ def _draw(result: StoryGraph, name: str) -> None:
         )
     st.html(timeline(result, every if whole else main))
     literal(words.limits(result), "small")
-    literal(words.graph_share(result.checkpoint), "small")
     with st.container(horizontal=True):
         download("Page (HTML)", lambda: graph_page(result).encode(), f"{name}.html")
         download("JSON", result.to_json, f"{name}.json")

@@ -69,6 +69,6 @@ def _ring(links: list[tuple[int, int]]) -> tuple[int, ...]:
 
     def length(order: tuple[int, ...]) -> int:
         gaps = (abs(order.index(a) - order.index(b)) for a, b in links)
-        return sum(min(gap, len(order) - gap) for gap in gaps)
+        return sum(min(gap, len(order) - gap) ** 2 for gap in gaps)
 
     return min(permutations(people), key=length)
