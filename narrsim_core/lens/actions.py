@@ -29,6 +29,7 @@ _TURNING = wordset(
     "curse transform win inherit discover reveal promise blackmail reunite sacrifice rape kiss"
 )
 _NOBODY = wordset("it who which that this there what he she they i we you one")  # Unless they are resolved.
+_PRONOUNS = wordset("he she it they him her them his its their")
 _ARTICLE = re.compile(r"\b(?:the|an?|his|her|their|its|my|both|two)\s+(?:[\w-]+\s+)?$", re.I)
 _INFINITIVE = re.compile(r"\bto\s+$")
 
@@ -87,7 +88,7 @@ class _Teller:
 
     def _as_written(self, number: int, events: list[Event]) -> Node:
         text, label = self.view.passage(*self.document.sentences[number]), self.document.originals[number]
-        weight = max((_weight(event) - 2 for event in events), default=0.0)
+        weight = max((self._weight(event) - 2 for event in events), default=0.0)
         return Node("action", text, shorten(label), (number,), None, weight)
 
     def _rest(self, event: Event, neighbours: list[Event]) -> tuple[Span, bool]:
@@ -113,7 +114,7 @@ class _Teller:
         deed = Deed(doer, event.phrase, target, self._written(rest) + "…" * cut)
         text = " ".join(filter(None, [who or "someone", event.phrase, whom, self.view.passage(*rest)]))
         context = self.view.passage(*self.document.sentences[event.sentence])
-        return Node("action", text, str(deed), (event.sentence,), deed, _weight(event), context)
+        return Node("action", text, str(deed), (event.sentence,), deed, self._weight(event), context)
 
     def _party(self, who: Participant | None) -> tuple[Party | None, str]:
         """As a reader sees them, and as the encoder does."""
@@ -125,6 +126,22 @@ class _Teller:
         if article := _ARTICLE.search(self.blanked, max(0, start - 24), start):
             start = article.start()
         return Party(self._written((start, end)), None), self.view.passage(start, end)
+
+    def _weight(self, event: Event) -> float:
+        """How much an event is likely to matter to the plot, and to have been read rightly."""
+        cast, verbs = _cast(event), event.verb.split()
+        called = [self.blanked[slice(*who.span)].lower() for who in (event.agent, event.patient) if who]
+        return (
+            1.5 * len(cast)
+            + 0.5 * sum(place < _LEADS for place in cast)
+            + 0.5 * bool(event.patient)
+            + 1.0 * event.main
+            - 0.75 * sum(words in _PRONOUNS for words in called)
+            - 1.0 * event.negated
+            - 3.0 * event.unreal
+            + 3.0 * bool(_TURNING.intersection(verbs))
+            + 2.0 * (event.verb.rpartition(" to ")[2].split()[0] not in _SLIGHT)
+        )
 
     def _written(self, span: Span) -> str:
         return " ".join(display(self.document.text[slice(*span)]).split())
@@ -143,17 +160,3 @@ def _is_told(event: Event) -> bool:
     if agent and agent.character is None and agent.name in _NOBODY:
         return bool(_cast(event)) and agent.name in ("he", "she", "they", "we")
     return event.main or bool(_cast(event))
-
-
-def _weight(event: Event) -> float:
-    """How much an event is likely to matter to the plot."""
-    cast, verbs = _cast(event), event.verb.split()
-    return (
-        1.5 * len(cast)
-        + 0.5 * sum(place < _LEADS for place in cast)
-        + 0.5 * bool(event.patient)
-        + 1.0 * event.main
-        - 1.0 * event.negated
-        + 3.0 * bool(_TURNING.intersection(verbs))
-        + 2.0 * (event.verb.rpartition(" to ")[2].split()[0] not in _SLIGHT)
-    )

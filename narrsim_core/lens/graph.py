@@ -52,12 +52,9 @@ class Deed:
 
     def __str__(self) -> str:
         """Hamlet → kills → Polonius."""
-        parts = (
-            self.agent.name if self.agent else "(someone)",
-            self.verb,
-            self.patient and self.patient.name,
-        )
-        return f"{' → '.join(filter(None, parts))} {self.rest}".replace(" …", "…").strip()
+        parts = [self.agent.name if self.agent else "(someone)", self.verb]
+        parts += [self.patient.name] if self.patient else []
+        return f"{' → '.join(parts)} {self.rest}".replace(" …", "…").strip()
 
 
 @dataclass(frozen=True)

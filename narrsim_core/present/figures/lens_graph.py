@@ -55,7 +55,7 @@ def _page(story: StoryGraph, before: str, after: str) -> str:
         title=story.title,
         nodes=network.nodes,
         edges=network.edges,
-        height=min(400, 90 * len(network.nodes)),
+        height=min(430, 90 * len(network.nodes)),
         description="; ".join(map(str, links.values())),
         library=(Path(network.template_dir) / "lib/vis-9.1.2/vis-network.min.js").read_text(encoding="utf-8"),
         before=before,
