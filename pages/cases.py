@@ -4,50 +4,50 @@ from collections import Counter
 
 import streamlit as st
 
-from narrsim_core.tasks.study.cases import OUTCOMES, cases, select
-from narrsim_core.ui.cases import case_table, choose_case, show_case
+from narrsim_core.present.wording.labels import method_name
+from narrsim_core.tasks.study.cases import cases, select
+from narrsim_core.ui.cases import OUTCOMES, case_table, choose_case, show_case
 from narrsim_core.ui.frame import frame
 from narrsim_core.ui.state import choice
-from narrsim_core.ui.studies import choose_design, method_names, study_of
+from narrsim_core.ui.studies import HOW, choose_method, choose_setup
 from narrsim_core.ui.text import backends, finding, literal
 
 with frame("Cases", "Where does it fail, and why?") as app:
-    first, second, third = st.columns([2, 2, 1], vertical_alignment="bottom")
-    with third, st.popover("Settings", icon=":material/tune:", width="stretch"):
-        design, acts = choose_design()
+    st.caption(HOW)
+    first, second, third = st.columns([2, 2, 1.1], vertical_alignment="bottom")
+    with third:
+        setup = choose_setup(app)
     with first:
-        a = choice("Method", method_names(app, design), "method_a", default="three-act")
+        a = choose_method("First method", setup.method_names(), "method_a", "three-act")
     with second:
-        b = choice("Against", method_names(app, design), "method_b", default="orderless")
+        b = choose_method("Second method", setup.method_names(), "method_b", "orderless")
+    setup.filter.describe()
 
-    if study := study_of(app, list(dict.fromkeys([a, b, "tfidf"])), design, acts):
+    if study := setup.study(list(dict.fromkeys([a, b, "tfidf"]))):
         found = cases(study, a, b)
-        counts = Counter(case.outcome for case in found)
+        counts = Counter(case.outcome for case in found) + Counter(all=len(found))
         finding(
-            f"Of {len(found):,} queries, {a} fixes {counts['fixed']} that {b} gets wrong, and breaks "
-            f"{counts['broken']} that it gets right. Plain TF-IDF gets "
-            f"{study.results['tfidf'].correct:,} right."
+            f"Of {len(found):,} queries, {method_name(a)} gets {counts['fixed']} right that {method_name(b)} "
+            f"gets wrong, and {counts['broken']} wrong that it gets right. Plain shared words (TF-IDF) get "
+            f"{study.results['tfidf'].correct:,} right in all."
         )
-        left, right = st.columns([3, 1], vertical_alignment="bottom")
-        with left:
-            outcome = choice(
-                "Outcome",
-                [*OUTCOMES.values(), "all"],
-                "outcome",
-                default="fixed" if counts["fixed"] else "all",
-                show=lambda name: f"{name.capitalize()} ({counts[name] if name != 'all' else len(found)})",
-                widget=st.segmented_control,
-                required=True,
-                wrap=True,
-            )
-        shown = select(
-            found,
-            None if outcome == "all" else outcome,
-            right.text_input("Title contains", key="title filter"),
+        outcome = choice(
+            "Which method is right",
+            list(OUTCOMES),
+            "outcome",
+            default="fixed" if counts["fixed"] else "all",
+            show=lambda name: f"{OUTCOMES[name]} ({counts[name]:,})",
+            widget=st.segmented_control,
+            required=True,
+            wrap=True,
         )
-        if shown:
-            show_case(app, choose_case(app, shown), a, b)
-            case_table(app, shown, a, b)
+        left, right = st.columns([3, 1])
+        title = right.text_input("Title contains", key="title filter", persist_state="session")
+        if shown := select(found, None if outcome == "all" else outcome, title):
+            with left:
+                case = choose_case(app, shown)
+            show_case(setup, study, case, a, b)
+            case_table(setup, shown, a, b)
         else:
             literal("No query fits these filters.", "warning")
         backends(study.backends)

@@ -6,26 +6,26 @@ from narrsim_core.present.wording.study import mask_finding
 from narrsim_core.tasks.study.plans import lexical_only, mask_methods
 from narrsim_core.ui import masks
 from narrsim_core.ui.frame import frame, messages
-from narrsim_core.ui.studies import best_so_far, choose_design
+from narrsim_core.ui.state import tabs
+from narrsim_core.ui.studies import choose_setup
 from narrsim_core.ui.text import backends, finding, literal, warnings
 
-with frame("Name mask", "Is it only the names?") as app:
-    top = st.container()
-    effect, story, leaks, flips = st.tabs(
-        ["Each method's drop", "Masks on a story", "What each mask leaks", "Queries that flip"],
-        key="mask tab",
-        on_change="rerun",
-    )
-    footer = st.container()
-    with footer, st.popover("Study settings", icon=":material/tune:"):
-        design, acts = choose_design()
+TABS = ["Each method's drop", "Masks on a story", "What each mask misses", "Answers that change"]
 
-    with top:
-        methods = mask_methods(app.corpus, app.mask)
-        study = best_so_far(app, methods, lexical_only(methods), design, acts)
-        if study:
+with frame("Name mask", "Is it only the names?") as app:
+    st.caption(
+        "Retellings often keep their characters' names, so a method can find them without following the "
+        "plot. A *mask* hides the names. A method that follows the plot should lose little."
+    )
+    setup = choose_setup(app)
+    with st.container():
+        setup.filter.describe()
+        methods = mask_methods(setup.app.corpus, app.mask)
+        if study := setup.best_so_far(methods, lexical_only(methods)):
             finding(mask_finding(study, ["tfidf", "fusion"], app.mask))
             warnings(study.warnings)
+
+    effect, story, leaks, flips = tabs(TABS, "mask tab").values()
     if effect.open and study:
         with effect:
             masks.show_effect(study)
@@ -34,10 +34,9 @@ with frame("Name mask", "Is it only the names?") as app:
             masks.show_story(app)
     if leaks.open:
         with leaks:
-            masks.show_leaks(app)
+            masks.show_leaks(setup.app)
     if flips.open and study:
         with flips:
-            masks.show_flips(app, study)
-    with footer:
-        literal(app.corpus.note, "small")
-        backends(study.backends if study else {})
+            masks.show_flips(setup, study)
+    literal(app.corpus.note, "small")
+    backends(study.backends if study else {})

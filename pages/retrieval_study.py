@@ -2,17 +2,29 @@
 
 import streamlit as st
 
+from narrsim_core.present.wording.labels import method_label, method_name
 from narrsim_core.present.wording.study import study_finding
-from narrsim_core.tasks.study.plans import extended_methods, lexical_only, pilot_methods
-from narrsim_core.ui import retrieval
-from narrsim_core.ui.frame import frame
-from narrsim_core.ui.state import choice
-from narrsim_core.ui.studies import best_so_far, choose_design, method_names
+from narrsim_core.tasks.study.plans import BASELINE, extended_methods, lexical_only, pilot_methods
+from narrsim_core.ui import retrieval, study_files
+from narrsim_core.ui.frame import frame, messages
+from narrsim_core.ui.own_methods import upload_methods
+from narrsim_core.ui.state import choice, choices, tabs
+from narrsim_core.ui.studies import HOW, choose_setup
 from narrsim_core.ui.text import backends, finding, literal, warnings
 
-SETS = {"all": "Pilot and new methods", "pilot": "The pilot's table", "own": "Choose"}
+SETS = {"all": "Main methods", "pilot": "Word counts only", "own": "Choose"}
+SECTIONS = {
+    "Results": retrieval.show_results,
+    "Does order matter?": retrieval.show_order,
+    "Method against method": retrieval.show_differences,
+    "By a column": retrieval.show_slices,
+    "Each query": study_files.show_queries,
+    "Data checks": retrieval.show_checks,
+    "For a paper": study_files.show_files,
+}
 
 with frame("Retrieval study", "Does order matter? Which method wins?") as app:
+    st.caption(HOW)
     with st.container(horizontal=True):
         chosen = choice(
             "Methods",
@@ -23,29 +35,28 @@ with frame("Retrieval study", "Does order matter? Which method wins?") as app:
             required=True,
             label_visibility="collapsed",
         )
-        with st.popover("Settings", icon=":material/tune:"):
-            design, acts = choose_design()
+        setup = choose_setup(app)
+        own = upload_methods()
 
-    pilot = pilot_methods(app.corpus, design.split)
-    methods = pilot if chosen == "pilot" else extended_methods(app.corpus, app.plain_mask, design.split)
-    if chosen == "own":
-        others = [name for name in method_names(app, design) if name != "tfidf"]
-        picked = st.multiselect(
-            "Methods beside TF-IDF",
-            others,
-            ["embedding:all", "fusion"],
-            key="own methods",
-            persist_state="session",
-        )
-        methods = ["tfidf", *picked]
+    corpus, split = setup.app.corpus, setup.design.split
+    interim = pilot_methods(corpus, split)
+    methods = interim if chosen == "pilot" else extended_methods(corpus, app.plain_mask, split)
+    with st.container():
+        if chosen == "own":
+            others = [name for name in setup.method_names() if name != BASELINE and name not in own]
+            label, default = "Methods to set beside shared words (TF-IDF)", ["embedding:all", "fusion"]
+            methods = [BASELINE, *choices(label, others, "with", default=default, show=method_label)]
+            interim = lexical_only(methods)
+        setup.filter.describe()
 
-    if study := best_so_far(app, methods, lexical_only(methods) if chosen == "own" else pilot, design, acts):
-        finding(study_finding(study))
-        warnings(study.warnings)
-        tabs = st.tabs(list(retrieval.SECTIONS), key="study tab", on_change="rerun")
-        for section, tab in zip(retrieval.SECTIONS.values(), tabs, strict=True):
+    with st.container():
+        if study := setup.best_so_far([*methods, *own], [*interim, *own]):
+            finding(study_finding(study, method_name))
+            warnings(study.warnings)
+    if study:
+        for name, tab in tabs(list(SECTIONS), "study tab").items():
             if tab.open:
-                with tab:
-                    section(app, study)
-        literal(app.corpus.note, "small")
+                with tab, messages():
+                    SECTIONS[name](setup, study)
+        literal(corpus.note, "small")
         backends(study.backends)

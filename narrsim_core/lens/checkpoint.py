@@ -63,6 +63,11 @@ def open_checkpoint(source: str) -> Checkpoint:
     return _read(path, status.st_mtime_ns, status.st_size)
 
 
+def checkpoint_stamp(name: str) -> int:
+    """Changes when another checkpoint is saved under this name."""
+    return path.stat().st_mtime_ns if (path := _locate(name)).is_file() else 0
+
+
 def check_new_name(name: str) -> str:
     """`name`, if a new checkpoint can take it. It can never be a path."""
     if not _NAME.fullmatch(name):

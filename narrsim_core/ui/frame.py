@@ -12,6 +12,7 @@ from narrsim_core.datasets import catalog
 from narrsim_core.encoders.remote import Unasked, allowing
 from narrsim_core.errors import NarrsimError
 from narrsim_core.index.space import Space
+from narrsim_core.lens.checkpoint import checkpoint_stamp
 from narrsim_core.lens.services import destinations
 from narrsim_core.present.wording.labels import mask_label
 from narrsim_core.settings import Settings
@@ -60,9 +61,9 @@ class App:
         return "all" if self.mask == "entities" else self.mask
 
     @property
-    def key(self) -> tuple[str, str, Settings]:
+    def key(self) -> tuple[object, ...]:
         """Identifies the corpus and settings, for the key of a job."""
-        return self.corpus.name, self.corpus.digest, self.settings
+        return self.corpus.name, self.corpus.digest, self.settings, checkpoint_stamp(self.settings.checkpoint)
 
     @property
     def query(self) -> dict[str, str]:

@@ -55,11 +55,12 @@ def background(
 
         return home.start(key, title, run)
 
-    def allow(destination: Destination) -> None:
+    def restart(*allowed: Destination) -> None:
         if home.get(key) is job:  # Or another tab has clicked first.
-            allowed = (*permits.pop(job, ()), destination)
             home.forget(key)
-            permits[start(allowed)] = allowed
+            again = start(allowed)
+            if allowed:
+                permits[again] = allowed
 
     is_new = home.get(key) is None
     job = start()
@@ -74,11 +75,11 @@ def background(
                 f"{title} needs {where.service}, and waits for you. At most {where.notice(count)}", "warning"
             )
             label = f"Send up to {count:,} texts" if count != 1 else "Send 1 text"
-            st.button(f"{label} to {where.service}", f"allow:{name}", on_click=allow, args=(where,))
+            allowed = (*permits.get(job, ()), where)
+            st.button(f"{label} to {where.service}", f"allow:{name}", on_click=restart, args=allowed)
         elif job.error or job.cancelled:
             literal(job.error or f"{title}: cancelled.", "error" if job.error else "warning")
-            again = "Try again" if job.error else "Start again"
-            st.button(again, f"again:{name}", on_click=home.forget, args=(key,))
+            st.button("Try again" if job.error else "Start again", f"again:{name}", on_click=restart)
         else:
             return job.result
     return None

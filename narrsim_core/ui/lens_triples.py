@@ -43,7 +43,7 @@ def choose_triples(app: App) -> ChosenTriples:
     notes = {dataset.name: dataset.note for dataset in catalog.datasets() if dataset.triples}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = choice(
-            "Triples",
+            "Questions (triples)",
             list(notes),
             "triples",
             default="semeval-test",
@@ -55,6 +55,11 @@ def choose_triples(app: App) -> ChosenTriples:
     literal(notes[name], "small")
     stamp = catalog.stamp(name)
     return ChosenTriples(name, stamp, _rows(name, stamp), app.space)
+
+
+def triples_of(name: str) -> list[Triple]:
+    """A set's triples, read once."""
+    return [row for row in _rows(name, catalog.stamp(name)) if row]
 
 
 @st.cache_resource(max_entries=3, show_spinner="Opening the triples")

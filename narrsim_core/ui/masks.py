@@ -7,6 +7,7 @@ import streamlit as st
 from narrsim_core.present.exports.tables import Rows
 from narrsim_core.present.figures.markup import highlighted
 from narrsim_core.present.figures.study import mask_plot
+from narrsim_core.present.wording.labels import mask_label, method_label, method_name
 from narrsim_core.stats.resampling import points
 from narrsim_core.tasks.masks import Leak, leaks, missed_names
 from narrsim_core.tasks.study import published
@@ -19,16 +20,16 @@ from narrsim_core.ui.display import chart, table
 from narrsim_core.ui.frame import App
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.picker import pick_story
-from narrsim_core.ui.state import address, choice
-from narrsim_core.ui.studies import design_query
+from narrsim_core.ui.state import address
+from narrsim_core.ui.studies import Setup, choose_method
 from narrsim_core.ui.text import literal, warnings
 
 
 def show_effect(study: Study) -> None:
     """Each method under each mask, and its paired drop."""
     st.caption(
-        f"A mask replaces names with the word “{PLACEHOLDER}” before anything is fitted. **P@1** is the "
-        "share of queries whose top hit is a relative. A method that follows the plot should lose little."
+        f"A mask replaces names with the word “{PLACEHOLDER}” before anything is counted. Each story "
+        "is matched against all the others, and a method is right if it ranks a retelling first (**P@1**)."
     )
     chart(mask_plot(study), "masks")
     rows = []
@@ -38,10 +39,10 @@ def show_effect(study: Study) -> None:
             effect = "is inconclusive" if not pair.conclusive else "helps" if pair.difference > 0 else "hurts"
             rows.append(
                 {
-                    "Method": method.name,
-                    "Mask": method.mask,
-                    "P@1 with names": 100 * study.results[method.name].p_at_1,
-                    "P@1 masked": 100 * result.p_at_1,
+                    "Method": method_label(method.name),
+                    "Mask": mask_label(method.mask),
+                    "Right with names (%)": 100 * study.results[method.name].p_at_1,
+                    "Right without (%)": 100 * result.p_at_1,
                     "Change": 100 * pair.difference,
                     "95% interval": " to ".join(map(points, pair.ci)),
                     "The mask": effect,
@@ -62,8 +63,8 @@ def show_story(app: App) -> None:
     left, right = st.columns(2)
     with left:
         literal(
-            f"“{mask}” hides {len(view.hidden):,} mentions"
-            + (f", and leaves {len(missed):,} name words (underlined)" if missed else ""),
+            f"{mask_label(mask)}: {len(view.hidden):,} mentions"
+            + (f", with {len(missed):,} name words left (underlined)" if missed else ""),
             "title",
         )
         st.html(highlighted(view.document.text, {"name": view.hidden, "missed": missed}))
@@ -84,8 +85,8 @@ def show_leaks(app: App) -> None:
     table(rows, "mask_leaks", wrap=True)
     if app.corpus.annotated:
         st.caption(
-            "Percentages of words, against the dataset's own tagger, which makes mistakes too. The pilot's "
-            "methods read the tags; the other methods, Compare and Search read plain text. "
+            "Percentages of words, against the dataset's own tagger, which makes mistakes too. The methods "
+            "that count words read the tags; the other methods, Compare and Search read plain text. "
             f"{published.MASK_NOTE}"
         )
     else:
@@ -95,18 +96,19 @@ def show_leaks(app: App) -> None:
         )
 
 
-def show_flips(app: App, study: Study) -> None:
+def show_flips(setup: Setup, study: Study) -> None:
     """The queries that the mask fixes or breaks, each a link to its case."""
-    method = choice("Method", [name for name in study.results if ":" not in name], "flips", default="lemma")
-    masked = f"{method}:{app.mask}"
+    method = choose_method("Method", [name for name in study.results if ":" not in name], "flips", "lemma")
+    masked = f"{method}:{setup.app.mask}"
     flips = [case for case in cases(study, masked, method) if case.outcome in ("fixed", "broken")]
     broken = sum(case.outcome == "broken" for case in flips)
-    literal(f"Under “{app.mask}”, {method} loses {broken} queries and gains {len(flips) - broken}.")
-    query = app.query | design_query() | {"method_a": masked, "method_b": method}
+    literal(f"With {mask_label(setup.app.mask).lower()}, {method_name(method)} loses {broken} right answers and "
+        f"gains {len(flips) - broken}.")
+    query = setup.query | {"method_a": masked, "method_b": method}
     rows = [
         {
             "Case": address("cases", **query, outcome=case.outcome, case=case.query.id),
-            "Query": case.query.title,
+            "Story": case.query.title,
             "The mask": "breaks it" if case.outcome == "broken" else "fixes it",
             "Top hit with names": case.b.top.title,
             "Top hit masked": case.a.top.title,
@@ -124,7 +126,7 @@ def _decimals(rows: Rows) -> dict[str, Any]:
 
 def _leak_row(leak: Leak, tagged: bool) -> dict[str, object]:
     shares = {"Words hidden": leak.words_hidden, "Proper nouns left": 1 - leak.recall}
-    row: dict[str, object] = {"Mask": leak.mask, "Reads": "tags" if leak.annotated else "plain text"}
+    row: dict[str, object] = {"Mask": mask_label(leak.mask), "Reads": "tags" if leak.annotated else "plain text"}
     more = {
         "Person names left": leak.people_left,
         "Hidden that are proper nouns": leak.precision,

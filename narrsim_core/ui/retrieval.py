@@ -1,25 +1,41 @@
 """The parts of the Retrieval study page."""
 
-import json
-from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from narrsim_core.present.exports import study as exports
-from narrsim_core.present.exports.tables import to_latex
+from narrsim_core.present.exports.tables import Rows
 from narrsim_core.present.figures import study as figures
-from narrsim_core.present.figures.estimates import METRICS
-from narrsim_core.present.wording.study import difference_finding, order_findings
+from narrsim_core.present.wording.labels import method_label, method_name, method_words
+from narrsim_core.present.wording.study import difference_finding, order_findings, slice_finding
 from narrsim_core.tasks.study import checks, published
 from narrsim_core.tasks.study.plans import BASELINE
 from narrsim_core.tasks.study.run import Study, sweep_acts
-from narrsim_core.ui.display import chart, download, table
-from narrsim_core.ui.frame import App, link
+from narrsim_core.ui.display import chart, table
+from narrsim_core.ui.frame import link
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.state import choice
-from narrsim_core.ui.studies import design_query
+from narrsim_core.ui.studies import Setup, choose_method
 from narrsim_core.ui.text import finding, literal
 
+_COLUMNS = {
+    "Method": "Code name",
+    "Correct": "Right",
+    "P@1": "Right first, % (P@1)",
+    "MRR": "Mean 1/rank (MRR)",
+    "Hit@5": "In top five (Hit@5)",
+    "Points": "Difference (points)",
+    "Holm p": "Corrected p (Holm)",
+}
+_CHECKS = {
+    "dev_families": "Families kept for tuning",
+    "test_families": "Families tested",
+    "released_queries": "Queries on the dataset's own list",
+    "omitted_stories": "Stories left off that list",
+    "families_with_omitted_stories": "Families with a story left off",
+    "of_which_also_hold_queries": "Of those, families that are also queried",
+}
 _TERMS = {
     "p_at_1": "**P@1** is the share of queries whose top hit is a relative: a story of the same family.",
     "mrr": "**MRR** is the mean of 1 / rank of the first relative: 100% if always first, 50% if "
@@ -28,33 +44,31 @@ _TERMS = {
 }
 
 
-def _results(app: App, study: Study) -> None:
+def show_results(setup: Setup, study: Study) -> None:
+    """Each method with its interval."""
     metric = choice(
-        "Metric",
-        list(METRICS),
+        "Measure",
+        list(figures.MEASURES),
         "metric",
-        show=METRICS.__getitem__,
+        show=figures.MEASURES.__getitem__,
         widget=st.segmented_control,
         required=True,
+        wrap=True,
         label_visibility="collapsed",
     )
     st.caption(
         f"Each of {len(study.queries.test):,} stories is matched against the other "
-        f"{len(study.corpus) - 1:,}. {_TERMS[metric]} Intervals resample whole families. A suffix such as "
-        "`:all` names the mask."
+        f"{len(study.corpus) - 1:,}. {_TERMS[metric]} A line is the 95% interval: the range that other "
+        "samples of families would likely give. A suffix such as `:all` says which names were hidden."
     )
     chart(figures.accuracy_plot(study, metric), "accuracy")
-    table(exports.shown_results(study), "results", export=exports.result_rows(study))
-    with st.expander("What each method does"):
-        methods = {method.name: method.label for method in study.methods.values()}
-        table(
-            [{"Method": name, "What it compares": label} for name, label in methods.items()],
-            "methods",
-            wrap=True,
-        )
+    rows = [{"Method": method_words(row["Code name"])} | row for row in _renamed(exports.shown_results(study))]
+    table(rows, "results", export=exports.result_rows(study), wrap=True)
 
 
-def _order(app: App, study: Study) -> None:
+def show_order(setup: Setup, study: Study) -> None:
+    """Each order-aware method against its control."""
+    app = setup.app
     answer, *tests = order_findings(study)
     literal(answer, "title")
     for sentence in tests:
@@ -67,18 +81,19 @@ def _order(app: App, study: Study) -> None:
         st.markdown("**What position adds, by the number of acts**")
         masks = ("none", app.mask)
         key = ("sweep", app.key, masks, study.design)
-        if sweep := background("Sweeping", key, lambda: sweep_acts(app.space, masks, study.design)):
+        if sweep := background("Trying other numbers of acts", key, lambda: sweep_acts(app.space, masks, study.design)):
             chart(figures.acts_plot(sweep), "acts_sweep")
             st.caption(
-                "`three-act` less `orderless`, with 95% intervals. One that crosses zero is inconclusive."
+                "Act by act (`three-act`) less any act with any (`orderless`). A 95% interval that crosses "
+                "zero is inconclusive."
             )
     if (tuning := getattr(study.rankings.get("hybrid"), "tuning", None)) is not None:
         with right:
-            st.markdown("**How `hybrid`'s weight was chosen**")
+            st.markdown("**How much weight to give to order (`hybrid`)**")
             if tuning.curve:
                 chart(figures.weight_curve(tuning), "hybrid_weight")
             chosen = (
-                f"chosen on {len(study.queries.dev)} development queries"
+                f"chosen on {len(study.queries.dev)} queries kept for tuning"
                 if tuning.curve
                 else "the default, as no query is held out"
             )
@@ -88,41 +103,70 @@ def _order(app: App, study: Study) -> None:
             )
 
 
-def _differences(app: App, study: Study) -> None:
+def show_differences(setup: Setup, study: Study) -> None:
+    """The planned comparisons, then any two methods."""
     if not study.comparisons:
         st.caption("Choose a second method to compare.")
         return
     chart(figures.forest_plot(study), "differences")
-    table(exports.shown_comparisons(study), "comparisons", export=exports.comparison_rows(study))
+    table(_renamed(exports.shown_comparisons(study)), "comparisons", export=exports.comparison_rows(study))
     st.caption(
-        "Both methods answer the same queries, so differences are paired. **p** is how often flipping the "
-        "sign of whole families' gains gives a difference this large. **Holm** raises it to allow for "
-        f"making these {len(study.comparisons)} comparisons. A method is called better only if the "
-        "interval leaves out zero and Holm's p is at most 0.05."
+        "Both methods answer the same queries, so differences are paired. **p** is how often chance alone "
+        "would give a difference this large. **Holm's correction** raises it to allow for making these "
+        f"{len(study.comparisons)} comparisons. A method is called better only if the corrected test agrees."
     )
     st.subheader("Any two methods", anchor=False)
     names, (left, right) = list(study.results), st.columns(2)
     with left:
-        a = choice("Method", names, "first", default=max(names, key=lambda name: study.results[name].correct))
+        a = choose_method("Method", names, "first", _best(study))
     with right:
-        b = choice("Against", names, "second", default=BASELINE)
-    finding(difference_finding(study.difference(a, b)))
-    link(
-        "Cases",
-        "Read the queries on which they differ",
-        **app.query,
-        **design_query(),
-        method_a=a,
-        method_b=b,
-    )
+        b = choose_method("Against", names, "second", BASELINE)
+    finding(difference_finding(study.difference(a, b), method_name))
+    link("Cases", "Read the queries on which they differ", **setup.query, method_a=a, method_b=b)
 
 
-def _checks(app: App, study: Study) -> None:
+def show_slices(setup: Setup, study: Study) -> None:
+    """The results within each value of a column."""
+    if not study.corpus.columns:
+        st.caption(
+            "This corpus has no further column. Import a table with one, such as a region or a century, to "
+            "see where each method does well."
+        )
+        return
+    left, right = st.columns([1, 2])
+    with left:
+        column = choice("Column", study.corpus.columns, "by")
+    with right:
+        name = choose_method("Method", list(study.results), "sliced", _best(study))
+    if sliced := setup.study(list(study.results), by=column):
+        finding(slice_finding(sliced, name))
+        chart(figures.slice_plot(sliced, name), "slices")
+        rows = [
+            {method_label(key) if key in study.results else key: cell for key, cell in row.items()}
+            for row in exports.shown_slices(sliced)
+        ]
+        table(rows, "slices", export=exports.slice_rows(sliced))
+        st.caption(
+            "The queries are divided by the column; each is still matched against every story. The chart has "
+            "the largest groups, and the table all. Intervals from a few families are too narrow."
+        )
+
+
+def _best(study: Study) -> str:
+    return max(study.results, key=lambda name: study.results[name].correct)
+
+
+def _renamed(rows: Rows) -> list[dict[str, Any]]:
+    return [{_COLUMNS.get(name, name): cell for name, cell in row.items()} for row in rows]
+
+
+def show_checks(setup: Setup, study: Study) -> None:
+    """What could make the figures mislead."""
     if note := checks.release_note(study.checks):
         literal(note)
     table(
         [
-            {"Check": name.replace("_", " ").capitalize(), "Count": count}
+            {"Check": _CHECKS.get(name, name.replace("_", " ").capitalize()), "Count": count}
             for name, count in study.checks.items()
         ],
         "data_checks",
@@ -131,36 +175,3 @@ def _checks(app: App, study: Study) -> None:
     st.markdown("**Limits**\n" + "".join(f"\n- {limit}" for limit in limits))
 
 
-def _export(app: App, study: Study) -> None:
-    source = [study.corpus.name]
-    st.markdown(
-        "The zip has the tables as CSV and LaTeX, the figures as SVG and PNG, each query's outcome, and "
-        "the manifest."
-    )
-    with st.container(horizontal=True):
-        download("Everything (zip)", lambda: exports.archive(study, source), "study.zip", type="primary")
-        download("Results (LaTeX)", to_latex(exports.shown_results(study)), "results.tex", type="secondary")
-        if study.comparisons:
-            download(
-                "Comparisons (LaTeX)",
-                to_latex(exports.shown_comparisons(study)),
-                "comparisons.tex",
-                type="secondary",
-            )
-    st.markdown("This command repeats the study:")
-    st.code(exports.command(study, source), language=None, wrap_lines=True)
-    with st.expander("Manifest"):
-        st.code(
-            json.dumps(exports.manifest(study, source), indent=2, ensure_ascii=False),
-            language="json",
-            wrap_lines=True,
-        )
-
-
-SECTIONS: dict[str, Callable[[App, Study], None]] = {
-    "Results": _results,
-    "Does order matter?": _order,
-    "Paired differences": _differences,
-    "Data checks": _checks,
-    "For a paper": _export,
-}

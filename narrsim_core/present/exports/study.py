@@ -5,7 +5,7 @@ import json
 import platform
 import shlex
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -187,10 +187,15 @@ def write_files(study: Study, source: Sequence[str], folder: Path) -> None:
 
 def archive(study: Study, source: Sequence[str]) -> bytes:
     """`files` as one zip."""
+    return zipped(files(study, source))
+
+
+def zipped(by_name: Mapping[str, bytes]) -> bytes:
+    """Files as one zip."""
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as zipped:
-        for name, data in files(study, source).items():
-            zipped.writestr(name, data)
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as out:
+        for name, data in by_name.items():
+            out.writestr(name, data)
     return buffer.getvalue()
 
 

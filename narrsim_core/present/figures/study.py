@@ -5,19 +5,24 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from narrsim_core.present.figures.estimates import METRICS, Estimate, accuracy_estimates, difference_estimates
-from narrsim_core.present.figures.theme import BASELINE, MASKED, MATCH, MISS, NAMES, PUBLISHED, styled
+from narrsim_core.present.figures.estimates import Estimate, accuracy_estimates, difference_estimates
+from narrsim_core.present.figures.theme import BASELINE, MASKED, MATCH, MISS, NAMES, PUBLISHED, method_colour, plain, styled
+from narrsim_core.present.wording.labels import mask_label, method_words
 from narrsim_core.stats.resampling import Difference
 from narrsim_core.tasks.study.ranking import Tuning
 from narrsim_core.tasks.study.run import Study
 
+MEASURES = {"p_at_1": "Right first (P@1)", "mrr": "Mean of 1/rank (MRR)", "hit_at_5": "In the top five (Hit@5)"}
+_MOST_SLICES = 15
 _MASK_SYMBOLS = {"none": "circle", "characters": "triangle-up", "entities": "square", "all": "circle"}
 
 
 def accuracy_plot(study: Study, metric: str = "p_at_1") -> go.Figure:
     """Each method with its interval, and the published figure where there is one."""
-    legend = {NAMES: "With names", MASKED: "Names hidden", BASELINE: "TF-IDF baseline"}
-    figure = _dots(accuracy_estimates(study, metric), legend, f"{METRICS[metric]} (%), with 95% interval")
+    legend = {NAMES: "With names", MASKED: "Names hidden", BASELINE: "Baseline"}
+    rows = accuracy_estimates(study, metric)
+    figure = _dots(rows, legend, f"{MEASURES[metric]}, %, with 95% interval")
+    _name_rows(figure, [_named(row.label) for row in rows])
     if baseline := study.results.get("tfidf"):
         figure.add_vline(100 * getattr(baseline, metric), line={"color": BASELINE, "dash": "dot", "width": 1})
     return figure
@@ -26,11 +31,21 @@ def accuracy_plot(study: Study, metric: str = "p_at_1") -> go.Figure:
 def forest_plot(study: Study) -> go.Figure:
     """The planned paired differences."""
     legend = {MATCH: "First is better", MISS: "Second is better", BASELINE: "Inconclusive"}
-    figure = _dots(difference_estimates(study), legend, "Difference in P@1 (points)")
-    figure.update_yaxes(labelalias={f"{p.a} − {p.b}": f"{p.a}<br>− {p.b}" for p in study.comparisons})
-    return figure.add_vline(0, line={"color": BASELINE, "width": 1}).update_layout(
-        height=110 + 42 * len(study.comparisons)
-    )
+    figure = _dots(difference_estimates(study), legend, "Difference in right answers (points of P@1)")
+    _name_rows(figure, [f"{_named(pair.a)}<br>less {_named(pair.b)}" for pair in study.comparisons], 60)
+    return figure.add_vline(0, line={"color": BASELINE, "width": 1})
+
+
+def slice_plot(study: Study, name: str) -> go.Figure:
+    """One method's P@1 in the largest slices."""
+    rows, colour = [], method_colour(name)
+    for part in [part for part in study.slices if part.method == name][:_MOST_SLICES]:
+        label = f"{part.value[:40] or '(blank)'}: {part.correct} of {part.queries}"
+        label += "" if part.p_at_1_ci else ", one family"
+        low, high = part.p_at_1_ci or (part.p_at_1, part.p_at_1)
+        rows.append(Estimate(label, 100 * part.p_at_1, 100 * low, 100 * high, colour))
+    figure = _dots(rows, {colour: ""}, f"{MEASURES['p_at_1']}, %, with 95% interval")
+    return _name_rows(figure, [plain(row.label) for row in rows]).update_layout(showlegend=False)
 
 
 def weight_curve(tuning: Tuning) -> go.Figure:
@@ -52,8 +67,8 @@ def weight_curve(tuning: Tuning) -> go.Figure:
         annotation_position="top",
     )
     figure.update_layout(
-        xaxis_title="Weight w of the temporal residual",
-        yaxis_title="Development score (%)",
+        xaxis_title="Weight w given to order",
+        yaxis_title="Score on the tuning families (%)",
         yaxis_hoverformat=".1f",
     )
     return styled(figure, 320)
@@ -73,7 +88,7 @@ def acts_plot(sweep: Mapping[str, Mapping[int, Difference]]) -> go.Figure:
     figure.add_hline(0, line={"color": BASELINE, "width": 1})
     figure.update_layout(
         xaxis={"title": "Acts", "dtick": 1, "hoverformat": ".0f"},
-        yaxis={"title": "In place − orderless (points)", "hoverformat": "+.1f"},
+        yaxis={"title": "What order adds (points of P@1)", "hoverformat": "+.1f"},
     )
     return styled(figure, 320)
 
@@ -87,7 +102,7 @@ def mask_plot(study: Study) -> go.Figure:
         own = {one: row for one, row in rows.items() if one.mask == mask}
         figure.add_scatter(
             x=[row.value for row in own.values()],
-            y=[methods.index(one.name) + 0.19 * (place - (len(masks) - 1) / 2) for one in own],
+            y=[methods.index(one.name) + 0.55 * place / len(masks) for one in own],
             error_x=_bars(list(own.values())),
             hovertext=[
                 f"{row.label}: {row.value:.1f} ({row.low:.1f} to {row.high:.1f})" for row in own.values()
@@ -95,24 +110,32 @@ def mask_plot(study: Study) -> go.Figure:
             hoverinfo="text",
             **_mask_style(mask),
         )
-    for place in range(0, len(methods), 2):
-        figure.add_hrect(
-            place - 0.5, place + 0.5, fillcolor=BASELINE, opacity=0.08, line_width=0, layer="below"
-        )
-    figure.update_yaxes(
-        tickvals=list(range(len(methods))),
-        ticktext=methods,
-        range=[len(methods) - 0.5, -0.5],
-        showgrid=False,
-        zeroline=False,
+    figure.update_xaxes(title=f"{MEASURES['p_at_1']}, %, with 95% interval", showgrid=True)
+    return _name_rows(styled(figure, 400), list(map(_named, methods)), 30 + 12 * len(masks), below=0.55)
+
+
+def _named(name: str) -> str:
+    """Colour already tells whether names are hidden."""
+    return plain(f"{method_words(name.partition(':')[0])} ({name})")
+
+
+def _name_rows(figure: go.Figure, labels: Sequence[str], height: int = 40, below: float = 0.25) -> go.Figure:
+    """Each row's label above its marks, where a phone has room for it. Row `i` is drawn at y = `i`."""
+    stripe = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "fillcolor": BASELINE, "opacity": 0.08}
+    words = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "top", "align": "left", "showarrow": False}
+    tops = [place - 1 + below for place in range(len(labels))]
+    figure.update_layout(
+        shapes=[stripe | {"y0": y, "y1": y + 1, "line_width": 0, "layer": "below"} for y in tops[::2]],
+        annotations=[words | {"y": y, "text": text, "font_size": 12} for y, text in zip(tops, labels, strict=True)],
+        height=120 + height * len(labels),
+        dragmode=False,
     )
-    figure.update_xaxes(title="P@1 (%), with 95% interval", showgrid=True)
-    return styled(figure, 110 + 14 * max(len(masks), 3) * len(methods))
+    return figure.update_yaxes(visible=False, range=[len(labels) - 1 + below, below - 1])
 
 
 def _mask_style(mask: str) -> dict[str, Any]:
     marker = {"color": NAMES if mask == "none" else MASKED, "size": 9, "symbol": _MASK_SYMBOLS[mask]}
-    return {"name": "With names" if mask == "none" else f"Mask “{mask}”", "mode": "markers", "marker": marker}
+    return {"name": "With names" if mask == "none" else mask_label(mask), "mode": "markers", "marker": marker}
 
 
 def _bars(rows: Sequence[Estimate]) -> dict[str, Any]:
@@ -130,27 +153,22 @@ def _dots(rows: Sequence[Estimate], legend: Mapping[str, str], title: str) -> go
         if own := [row for row in rows if row.colour == colour]:
             figure.add_scatter(
                 x=[row.value for row in own],
-                y=[row.label for row in own],
+                y=[rows.index(row) for row in own],
                 error_x=_bars(own),
                 name=name,
                 mode="markers",
                 marker={"color": colour, "size": 10},
-                hovertext=[f"{row.label}: {row.value:.1f} ({row.low:.1f} to {row.high:.1f})" for row in own],
+                hovertext=[f"{row.value:.1f} ({row.low:.1f} to {row.high:.1f})" for row in own],
                 hoverinfo="text",
             )
     if theirs := [row for row in rows if row.published is not None]:
         figure.add_scatter(
             x=[row.published for row in theirs],
-            y=[row.label for row in theirs],
+            y=[rows.index(row) for row in theirs],
             name="Published",
             mode="markers",
             marker={"color": PUBLISHED, "size": 12, "symbol": "diamond-open", "line": {"width": 2}},
             hovertemplate="Published: %{x:.1f}<extra></extra>",
         )
-    figure.update_yaxes(
-        categoryorder="array",
-        categoryarray=[row.label for row in reversed(rows)],
-        range=[-0.6, len(rows) - 0.4],
-    )
     figure.update_xaxes(title=title, showgrid=True)
-    return styled(figure, 110 + 25 * len(rows)).update_layout(showlegend=True)
+    return styled(figure, 400).update_layout(showlegend=True)

@@ -1,8 +1,9 @@
 """A result in one sentence. It claims no more than the corrected test allows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from narrsim_core.present.wording.labels import mask_label, method_name
 from narrsim_core.stats.resampling import Difference
 from narrsim_core.tasks.study.plans import BASELINE
 from narrsim_core.tasks.study.run import Study
@@ -21,12 +22,12 @@ def verdict(pair: Difference) -> str:
     return f"{pair.a if pair.difference > 0 else pair.b} is better"
 
 
-def difference_finding(pair: Difference) -> str:
+def difference_finding(pair: Difference, show: Callable[[str], str] = str) -> str:
     """One method against another."""
     test = f"p = {p_value(pair.p)}" + (
         f", or {p_value(pair.p_holm)} after Holm" if pair.p_holm > pair.p else ""
     )
-    return f"{pair.a} against {pair.b}: {pair}, {test}. The verdict: {verdict(pair)}."
+    return f"{show(pair.a)} against {show(pair.b)}: {pair}, {test}. The verdict: {verdict(pair)}."
 
 
 def p_value(p: float) -> str:
@@ -34,20 +35,21 @@ def p_value(p: float) -> str:
     return f"{p:.4f}" if p >= 0.0001 else f"{p:.0e}"
 
 
-def study_finding(study: Study) -> str:
+def study_finding(study: Study, show: Callable[[str], str] = str) -> str:
     """The best method, beside the baseline. It was picked from several, so its p is corrected for that."""
     most = max(result.correct for result in study.results.values())
     best, *tied = (name for name, result in study.results.items() if result.correct == most)
     result = study.results[best]
     count = f"{result.correct} of {result.queries} queries ({result.p_at_1:.1%})"
     if tied:
-        return f"{', '.join([best, *tied[:-1]])} and {tied[-1]} tie: each ranks a relative first in {count}."
-    sentence = f"{best} ranks a relative first most often: {count}"
+        *others, last = map(show if len(tied) < 3 else str, [best, *tied])
+        return f"{', '.join(others)} and {last} tie: each ranks a relative first in {count}."
+    sentence = f"{show(best)} ranks a relative first most often: {count}"
     if best == BASELINE or BASELINE not in study.results:
         return f"{sentence}."
     pair = study.difference(best, BASELINE)
     pair = replace(pair, p_holm=max(pair.p_holm, pair.p * (len(study.results) - 1)))
-    return f"{sentence}, {pair} over plain TF-IDF{'' if pair.conclusive else ', which is inconclusive'}."
+    return f"{sentence}, {pair} over plain shared words (TF-IDF){'' if pair.conclusive else ', which is inconclusive'}."
 
 
 def order_findings(study: Study) -> list[str]:
@@ -60,7 +62,7 @@ def order_findings(study: Study) -> list[str]:
             effect = "is inconclusive" if not pair.conclusive else "helps" if pair.difference > 0 else "hurts"
             names = "With names" if method.mask == "none" else "With names hidden"
             effects.setdefault(names, set()).add(effect)
-            tests.append(f"{pair.a} against {pair.b}: {pair}; Holm p = {p_value(pair.p_holm)}.")
+            tests.append(f"{method_name(pair.a)} against {method_name(pair.b)}: {pair}; Holm p = {p_value(pair.p_holm)}.")
     if not tests:
         return ["To test order, choose three-act with orderless, or dtw with dtw-orderless."]
     answers = (
@@ -78,5 +80,20 @@ def mask_finding(study: Study, methods: Iterable[str], mask: str) -> str:
         pair = study.difference(masked, method)
         before, after = (study.results[name].p_at_1 for name in (method, masked))
         doubt = "" if pair.conclusive else ", which is inconclusive"
-        effects.append(f"{method} goes from {before:.1%} to {after:.1%} right, {pair}{doubt}")
-    return f"Under the mask “{mask}”, {'; '.join(effects)}."
+        effects.append(f"{method_name(method)} goes from {before:.1%} to {after:.1%} right, {pair}{doubt}")
+    return f"With {mask_label(mask).lower()}, {'. '.join(effects)}."
+
+
+def slice_finding(study: Study, name: str) -> str:
+    """One method's best and worst slice, among those that have an interval."""
+    parts = [part for part in study.slices if part.method == name and part.p_at_1_ci]
+    if len(parts) < 2:
+        return "Fewer than two values of this column span more than one family, so they cannot be compared."
+    low, *_, high = sorted(parts, key=lambda part: part.p_at_1)
+    assert low.p_at_1_ci
+    assert high.p_at_1_ci
+    if low.p_at_1 == high.p_at_1:
+        return f"{method_name(name)} is right on {low.p_at_1:.1%} for each value that has an interval."
+    ends = (f"{part.p_at_1:.1%} of {part.queries:,} for “{part.value or '(blank)'}”" for part in (low, high))
+    meet = "overlap, so that may be chance" if low.p_at_1_ci[1] >= high.p_at_1_ci[0] else "do not overlap"
+    return f"{method_name(name)} ranges from {' to '.join(ends)}. Their intervals {meet}."

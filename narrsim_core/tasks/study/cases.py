@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 
+from narrsim_core.methods.three_act import ThreeAct
 from narrsim_core.stories import Story
+from narrsim_core.tasks.compare.terms import ActGrid
 from narrsim_core.tasks.study.run import Study
+from narrsim_core.text.document import Document
+from narrsim_core.text.sentences import act_bounds
 
 OUTCOMES = {
     (True, False): "fixed",
@@ -56,6 +60,19 @@ def cases(study: Study, a: str, b: str) -> list[Case]:
     """Every test query under two of the study's methods."""
     queries = [study.corpus.stories[place] for place in study.queries.test]
     return [Case(*row) for row in zip(queries, answers(study, a), answers(study, b), strict=True)]
+
+
+def case_acts(study: Study, method: str, query: Story, other: Story) -> ActGrid | None:
+    """The acts of two stories as the study's `method` scored them, if it goes by acts."""
+    if not isinstance(study.methods[method], ThreeAct):
+        return None
+    fitted = study.space.texts.fitted(study.methods[method])
+    assert isinstance(fitted, ThreeAct)
+    texts = [
+        [" ".join(sentences[start:end]) for start, end in act_bounds(len(sentences), fitted.acts)]
+        for sentences in (Document.of(story, tagged=fitted.tagged).originals for story in (query, other))
+    ]
+    return ActGrid(fitted.act_cosines(query, other), *texts)
 
 
 def select(found: list[Case], outcome: str | None = None, title: str = "") -> list[Case]:

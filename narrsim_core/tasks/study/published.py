@@ -44,6 +44,6 @@ COMPARISONS = {
     ("three-act:entities", "orderless:entities"): Difference(-0.022, (-0.064, 0.020), 0.3771, 0.3771),
 }
 MASK_NOTE = (
-    "The pilot describes its mask as animate mentions (“characters”), yet its published counts match "
+    "The published study describes its mask as animate mentions (“characters”), yet its counts match "
     "“entities”, which hides inanimate ones too. Its code was not available to settle why."
 )

@@ -59,6 +59,11 @@ class Saved:
             f"beside the triplet loss. Try coral_weight={STRONG_CORAL_WEIGHT:g}, or more epochs."
         ]
 
+    @property
+    def learned(self) -> bool:
+        """False if no epoch did better than the network before training, which was then the one kept."""
+        return self.card.scores.get("epoch") != 0
+
     def rows(self) -> list[dict[str, object]]:
         """The curve as a table."""
         return [{name: f"{value:.4g}" for name, value in point.items()} for point in self.curve]
