@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from narrsim_core.present.figures.comparison import grid_plot
 from narrsim_core.present.figures.markup import highlighted
 from narrsim_core.present.figures.markup import table as html_table
 from narrsim_core.present.wording.labels import method_name
@@ -11,7 +12,6 @@ from narrsim_core.tasks.study.cases import Answer, Case, case_acts
 from narrsim_core.tasks.study.run import Study
 from narrsim_core.text.document import Document
 from narrsim_core.text.masks import MASKS
-from narrsim_core.present.figures.comparison import grid_plot
 from narrsim_core.ui.display import chart, table
 from narrsim_core.ui.frame import App, link
 from narrsim_core.ui.picker import titles
@@ -88,12 +88,18 @@ def _show_acts(study: Study, methods: list[str], query: Story, others: list[tupl
         ):
             with column:
                 literal(f"{role}: {story.title}", "title")
-                literal(f"{MASKS[mask]}. Act by act {grid.matching:.3f}; any act with any {grid.overall:.3f}.")
+                literal(
+                    f"{MASKS[mask]}. Act by act {grid.matching:.3f}; any act with any {grid.overall:.3f}."
+                )
                 chart(grid_plot(grid).update_traces(zmax=top), f"acts_{mask}_{place + 1}")
     with st.expander("Read the acts side by side"):
-        columns = {"Query": grids[0].a} | {role: grid.b for (role, _), grid in zip(others, grids, strict=True)}
+        columns = {"Query": grids[0].a} | {
+            role: grid.b for (role, _), grid in zip(others, grids, strict=True)
+        }
         acts = zip(*columns.values(), strict=True)
-        st.html(html_table([{"Act": n} | dict(zip(columns, act, strict=True)) for n, act in enumerate(acts, 1)]))
+        st.html(
+            html_table([{"Act": n} | dict(zip(columns, act, strict=True)) for n, act in enumerate(acts, 1)])
+        )
 
 
 def case_table(setup: Setup, shown: list[Case], a: str, b: str) -> None:

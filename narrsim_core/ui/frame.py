@@ -81,10 +81,10 @@ def frame(page: str, heading: str) -> Iterator[App]:
         for name in PAGES:
             link(name, name)
     st.sidebar.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+    st.title(heading, anchor=False)
     with running(page) as run, allowing(()):
         if page not in ("Home", "Data"):
             _stop_if_the_link_needs_another_corpus()
-        st.title(heading, anchor=False)
         run.top = st.container()
         with st.sidebar:
             app = _sidebar()

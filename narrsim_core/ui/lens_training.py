@@ -59,7 +59,9 @@ def _trainings() -> dict[str, _Training]:
 def show_training(settings: Settings) -> None:
     """The form, and the run that the URL or the session names, so that it is found again."""
     state, runs = st.session_state, _trainings()
-    task = st.radio("Task", list(_TASKS), format_func=_TASKS.__getitem__, horizontal=True, key="task", **_KEPT)
+    task = st.radio(
+        "Task", list(_TASKS), format_func=_TASKS.__getitem__, horizontal=True, key="task", **_KEPT
+    )
     st.caption(f"{_ABOUT[task]} The SemEval test triples are refused.")
     work, sets = _form(task, settings)
     busy = [name for name, run in runs.items() if getattr(shared_jobs().get(run), "running", False)]
@@ -86,7 +88,9 @@ def _form(task: str, settings: Settings) -> tuple[Callable[[str], Saved], list[s
     """The work for a checkpoint's name, and the sets of triples that it reads."""
     names = [name for name in catalog.triple_set_names() if name != "semeval-test"]
     left, middle, right = st.columns([2, 3, 1])
-    data = left.selectbox("Labelled triples" if task == "train" else "Target triples", names, key="data", **_KEPT)
+    data = left.selectbox(
+        "Labelled triples" if task == "train" else "Target triples", names, key="data", **_KEPT
+    )
     if task == "train":
         preset = middle.selectbox("Preset", list(PRESETS), format_func=_preset, key="preset", **_KEPT)
         epochs = right.number_input("Epochs", 1, 200, PRESETS[preset].epochs, key=f"epochs:{preset}", **_KEPT)

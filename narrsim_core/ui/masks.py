@@ -102,8 +102,10 @@ def show_flips(setup: Setup, study: Study) -> None:
     masked = f"{method}:{setup.app.mask}"
     flips = [case for case in cases(study, masked, method) if case.outcome in ("fixed", "broken")]
     broken = sum(case.outcome == "broken" for case in flips)
-    literal(f"With {mask_label(setup.app.mask).lower()}, {method_name(method)} loses {broken} right answers and "
-        f"gains {len(flips) - broken}.")
+    literal(
+        f"With {mask_label(setup.app.mask).lower()}, {method_name(method)} loses {broken} right answers and "
+        f"gains {len(flips) - broken}."
+    )
     query = setup.query | {"method_a": masked, "method_b": method}
     rows = [
         {
@@ -126,7 +128,10 @@ def _decimals(rows: Rows) -> dict[str, Any]:
 
 def _leak_row(leak: Leak, tagged: bool) -> dict[str, object]:
     shares = {"Words hidden": leak.words_hidden, "Proper nouns left": 1 - leak.recall}
-    row: dict[str, object] = {"Mask": mask_label(leak.mask), "Reads": "tags" if leak.annotated else "plain text"}
+    row: dict[str, object] = {
+        "Mask": mask_label(leak.mask),
+        "Reads": "tags" if leak.annotated else "plain text",
+    }
     more = {
         "Person names left": leak.people_left,
         "Hidden that are proper nouns": leak.precision,

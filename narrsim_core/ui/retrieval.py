@@ -62,7 +62,9 @@ def show_results(setup: Setup, study: Study) -> None:
         "samples of families would likely give. A suffix such as `:all` says which names were hidden."
     )
     chart(figures.accuracy_plot(study, metric), "accuracy")
-    rows = [{"Method": method_words(row["Code name"])} | row for row in _renamed(exports.shown_results(study))]
+    rows = [
+        {"Method": method_words(row["Code name"])} | row for row in _renamed(exports.shown_results(study))
+    ]
     table(rows, "results", export=exports.result_rows(study), wrap=True)
 
 
@@ -81,7 +83,9 @@ def show_order(setup: Setup, study: Study) -> None:
         st.markdown("**What position adds, by the number of acts**")
         masks = ("none", app.mask)
         key = ("sweep", app.key, masks, study.design)
-        if sweep := background("Trying other numbers of acts", key, lambda: sweep_acts(app.space, masks, study.design)):
+        if sweep := background(
+            "Trying other numbers of acts", key, lambda: sweep_acts(app.space, masks, study.design)
+        ):
             chart(figures.acts_plot(sweep), "acts_sweep")
             st.caption(
                 "Act by act (`three-act`) less any act with any (`orderless`). A 95% interval that crosses "
@@ -173,5 +177,3 @@ def show_checks(setup: Setup, study: Study) -> None:
     )
     limits = [*checks.LIMITS, *([published.MASK_NOTE] if study.published else [])]
     st.markdown("**Limits**\n" + "".join(f"\n- {limit}" for limit in limits))
-
-

@@ -25,7 +25,10 @@ HOW = (
     "Stories that tell the same plot are *relatives*, and make a *family*. Each story in turn is the "
     "*query*: a method is right if it ranks a relative first among all the other stories."
 )
-_SPLITS = {"pilot": "Four families in five; the rest tune (pilot)", "all": "Every story with a relative (all)"}
+_SPLITS = {
+    "pilot": "Four families in five; the rest tune (pilot)",
+    "all": "Every story with a relative (all)",
+}
 
 
 @dataclass(frozen=True)

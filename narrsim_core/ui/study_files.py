@@ -21,9 +21,7 @@ def show_queries(setup: Setup, study: Study) -> None:
     """Each query's ranks, and the raw scores behind them."""
     st.caption("Where each method ranks the query's first relative: 1 is right. The CSV adds each top hit.")
     rows = exports.case_rows(study)
-    shown = [
-        {"Query": row["query"]} | {name: row[f"{name} rank"] for name in study.results} for row in rows
-    ]
+    shown = [{"Query": row["query"]} | {name: row[f"{name} rank"] for name in study.results} for row in rows]
     about = {name: st.column_config.NumberColumn(help=study.methods[name].label) for name in study.results}
     table(shown, "ranks", export=rows, column_config=about)
 
@@ -32,7 +30,9 @@ def show_queries(setup: Setup, study: Study) -> None:
         f"TREC files, for ranx or trec_eval: which stories are relatives, and each method's top {DEPTH} hits."
     )
     key = ("trec", setup.app.key, setup.design, setup.acts, *study.results, *own_methods().values())
-    if files := _on_request("Make the TREC files", "Ranking for TREC", key, lambda: exports.zipped(trec_files(study))):
+    if files := _on_request(
+        "Make the TREC files", "Ranking for TREC", key, lambda: exports.zipped(trec_files(study))
+    ):
         download("TREC runs (zip)", files, "trec.zip", type="secondary")
 
     names = [name for name, method in study.methods.items() if method.general and method.mask != "entities"]

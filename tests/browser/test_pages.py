@@ -14,8 +14,8 @@ OPENINGS = {
     "compare": "The same plot, with new names.",
     "search": "Map of the corpus",
     "retrieval_study": "ranks a relative first most often",
-    "name_mask": "fusion goes from",
-    "cases": "True match",
+    "name_mask": "(fusion) goes from",
+    "cases": "The acts behind it",
     "lens_graph": "Leading themes",
     "lens_evaluation": "LENS is right on",
     "data": "Derived results take",
@@ -83,7 +83,7 @@ def test_a_messy_csv_is_mapped_studied_and_still_there_after_a_restart(start_ser
     tab.click("For a paper", "tab")
     assert "pilot_results.tex" in zipfile.ZipFile(tab.download("Everything")).namelist()
     case = tab.go("Cases")
-    assert "True match" in case
+    assert "Its relative" in case
     link = tab.page.url.removeprefix(own.url)
     own.stop()
     own.start()

@@ -73,7 +73,7 @@ def test_corrections_outlast_an_edit_but_not_another_story(visit, demo):
 
 def test_a_filter_does_not_run_the_study_again(visit, monkeypatch):
     app = visit("Cases", method_a="lemma:all", method_b="lemma")
-    assert "lemma prefers" in said(app)
+    assert "(lemma) prefers" in said(app)
     monkeypatch.setattr(studies, "run_study", None)
     assert "No query fits" in said(app.text_input(key="title filter").set_value("no such title").run())
 

@@ -6,13 +6,27 @@ from typing import Any
 import plotly.graph_objects as go
 
 from narrsim_core.present.figures.estimates import Estimate, accuracy_estimates, difference_estimates
-from narrsim_core.present.figures.theme import BASELINE, MASKED, MATCH, MISS, NAMES, PUBLISHED, method_colour, plain, styled
+from narrsim_core.present.figures.theme import (
+    BASELINE,
+    MASKED,
+    MATCH,
+    MISS,
+    NAMES,
+    PUBLISHED,
+    method_colour,
+    plain,
+    styled,
+)
 from narrsim_core.present.wording.labels import mask_label, method_words
 from narrsim_core.stats.resampling import Difference
 from narrsim_core.tasks.study.ranking import Tuning
 from narrsim_core.tasks.study.run import Study
 
-MEASURES = {"p_at_1": "Right first (P@1)", "mrr": "Mean of 1/rank (MRR)", "hit_at_5": "In the top five (Hit@5)"}
+MEASURES = {
+    "p_at_1": "Right first (P@1)",
+    "mrr": "Mean of 1/rank (MRR)",
+    "hit_at_5": "In the top five (Hit@5)",
+}
 _MOST_SLICES = 15
 _MASK_SYMBOLS = {"none": "circle", "characters": "triangle-up", "entities": "square", "all": "circle"}
 
@@ -122,11 +136,20 @@ def _named(name: str) -> str:
 def _name_rows(figure: go.Figure, labels: Sequence[str], height: int = 40, below: float = 0.25) -> go.Figure:
     """Each row's label above its marks, where a phone has room for it. Row `i` is drawn at y = `i`."""
     stripe = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "fillcolor": BASELINE, "opacity": 0.08}
-    words = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "top", "align": "left", "showarrow": False}
+    words = {
+        "xref": "paper",
+        "x": 0,
+        "xanchor": "left",
+        "yanchor": "top",
+        "align": "left",
+        "showarrow": False,
+    }
     tops = [place - 1 + below for place in range(len(labels))]
     figure.update_layout(
         shapes=[stripe | {"y0": y, "y1": y + 1, "line_width": 0, "layer": "below"} for y in tops[::2]],
-        annotations=[words | {"y": y, "text": text, "font_size": 12} for y, text in zip(tops, labels, strict=True)],
+        annotations=[
+            words | {"y": y, "text": text, "font_size": 12} for y, text in zip(tops, labels, strict=True)
+        ],
         height=120 + height * len(labels),
         dragmode=False,
     )

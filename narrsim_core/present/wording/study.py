@@ -49,7 +49,8 @@ def study_finding(study: Study, show: Callable[[str], str] = str) -> str:
         return f"{sentence}."
     pair = study.difference(best, BASELINE)
     pair = replace(pair, p_holm=max(pair.p_holm, pair.p * (len(study.results) - 1)))
-    return f"{sentence}, {pair} over plain shared words (TF-IDF){'' if pair.conclusive else ', which is inconclusive'}."
+    doubt = "" if pair.conclusive else ", which is inconclusive"
+    return f"{sentence}, {pair} over plain shared words (TF-IDF){doubt}."
 
 
 def order_findings(study: Study) -> list[str]:
@@ -62,7 +63,10 @@ def order_findings(study: Study) -> list[str]:
             effect = "is inconclusive" if not pair.conclusive else "helps" if pair.difference > 0 else "hurts"
             names = "With names" if method.mask == "none" else "With names hidden"
             effects.setdefault(names, set()).add(effect)
-            tests.append(f"{method_name(pair.a)} against {method_name(pair.b)}: {pair}; Holm p = {p_value(pair.p_holm)}.")
+            tests.append(
+                f"{method_name(pair.a)} against {method_name(pair.b)}: {pair}; "
+                f"Holm p = {p_value(pair.p_holm)}."
+            )
     if not tests:
         return ["To test order, choose three-act with orderless, or dtw with dtw-orderless."]
     answers = (
