@@ -11,9 +11,20 @@ from narrsim_core.ui.lens_triples import choose_triples
 from narrsim_core.ui.state import choice
 from narrsim_core.ui.text import backends, finding, literal, warnings
 
-SECTIONS = ["Accuracy", "Diagnostics", "Ablations", "Triples", "Training", "Submission"]
+SECTIONS = {
+    "Accuracy": "How often it is right",
+    "Triples": "Each question",
+    "Ablations": "Which links matter",
+    "Diagnostics": "Diagnostics",
+    "Training": "Train your own",
+    "Submission": "SemEval files",
+}
 
 with frame("LENS evaluation", "What does the graph add?") as app:
+    st.caption(
+        "LENS reads a story twice: as text, and as a graph of its events, themes and outcome. It is tested "
+        "on *triples*: given one story, the *anchor*, which of two others is closer to it?"
+    )
     chosen = choose_triples(app)
     key = (app.key, chosen.name, chosen.stamp)
     with st.container():
@@ -31,8 +42,10 @@ with frame("LENS evaluation", "What does the graph add?") as app:
 
     section = choice(
         "Section",
-        SECTIONS,
+        list(SECTIONS),
         "section",
+        show=SECTIONS.__getitem__,
+        wrap=True,
         widget=st.segmented_control,
         required=True,
         label_visibility="collapsed",

@@ -10,7 +10,7 @@ from narrsim_core.ui.state import tabs
 from narrsim_core.ui.studies import choose_setup
 from narrsim_core.ui.text import backends, finding, literal, warnings
 
-TABS = ["Each method's drop", "Masks on a story", "What each mask misses", "Answers that change"]
+TABS = ["With names and without", "Masks on a story", "What each mask misses", "Answers that change"]
 
 with frame("Name mask", "Is it only the names?") as app:
     st.caption(

@@ -12,7 +12,7 @@ from narrsim_core.ui.state import choice, choices, tabs
 from narrsim_core.ui.studies import HOW, choose_setup
 from narrsim_core.ui.text import backends, finding, literal, warnings
 
-SETS = {"all": "Main methods", "pilot": "Word counts only", "own": "Choose"}
+SETS = {"all": "Main methods", "pilot": "The published set", "own": "Choose"}
 SECTIONS = {
     "Results": retrieval.show_results,
     "Does order matter?": retrieval.show_order,

@@ -15,7 +15,7 @@ from narrsim_core.ui.text import backends, finding, literal, warnings
 
 def show_graph(app: App, story: Story, slot: str) -> None:
     """Extract in the background, then draw."""
-    key = ("lens graph", slot, app.settings, story.digest, story.title)
+    key = ("lens graph", slot, app.key, story.digest, story.title)
     result = background(
         f"Graph {slot.upper()}",
         key,

@@ -15,8 +15,14 @@ from narrsim_core.tasks.triples import CHOSEN_ON_TEST, TripleReport, read_track_
 from narrsim_core.ui.display import chart, download, table
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.lens_split import decimals
+from narrsim_core.ui.lens_triples import count_texts
 from narrsim_core.ui.state import choice
 from narrsim_core.ui.text import literal, warnings
+
+_WHO = {
+    "Fused right, TF-IDF wrong": "LENS right, shared words wrong",
+    "TF-IDF right, fused wrong": "Shared words right, LENS wrong",
+}
 
 
 def show_accuracy(analysis: Analysis) -> None:
@@ -26,10 +32,10 @@ def show_accuracy(analysis: Analysis) -> None:
         chart(accuracy_chart(report, published=CHOSEN_ON_TEST in report.warnings), "lens_accuracy")
         table(lens_tables.accuracy_rows(report), "lens_accuracy")
         st.caption(
-            "`lens` fuses `lens-graph` and `lens-text`. `tfidf` is the baseline: it sees names and gets its "
+            "Shared words (TF-IDF) are the baseline: they see names and get their "
             "vocabulary from the sidebar's corpus, never from the triples. A **tie** counts as the answer B."
         )
-        st.subheader("Paired tests", anchor=False)
+        st.subheader("Method against method", anchor=False)
         table(lens_tables.comparison_rows(report), "lens_comparisons")
         st.caption(
             "**p** is the chance of so large a difference between two equally good methods. **Holm** is p "
@@ -48,8 +54,8 @@ def show_diagnostics(analysis: Analysis) -> None:
         "Terms are those of graph + text + cross = total, over every anchor and candidate. A **margin** is a "
         "channel's score for A less its score for B; the larger one *leads* the decision. If one component "
         "holds most of the graph variance, the network gives all stories nearly the same vector. Weight "
-        "norms grow with a network's width, so compare them only within a column. A frozen start keeps "
-        "the graph vector clear of the default encoder's dimensions, so right angles and a cross term "
+        "norms grow with a network's width, so compare them only within a column. The shipped checkpoint "
+        "keeps the graph vector clear of the default encoder's dimensions, so right angles and a cross term "
         "of zero are then there by design."
     )
     st.subheader("The checkpoint", anchor=False)
@@ -63,10 +69,10 @@ def show_ablations(analysis: Analysis) -> None:
     places = decimals(2, "Weight norm") | decimals(1, "Turn (°)")
     table(lens_tables.ablation_rows(analysis), "lens_ablations", column_config=places)
     st.caption(
-        "Each row removes one edge type from every graph, with no retraining. **Turn** is the mean angle by "
-        "which graph vectors move, and **change** is in points of fused accuracy. A large weight norm does "
-        "not show that an edge matters. A **frozen start** is a fixed summary of the nodes, to which the "
-        "trained layers only add a correction; it acts without those weights."
+        "Each row removes one kind of link from every graph, with no retraining (an ablation). **Turn** is "
+        "the mean angle by which graph vectors move, and **change** is in points of accuracy. A large weight "
+        "norm does not show that a link matters. The **untrained summary** is a fixed blend of the nodes, to "
+        "which the trained layers only add a correction; it acts without those weights."
     )
 
 
@@ -75,7 +81,12 @@ def show_browser(report: TripleReport) -> None:
     found = {name: lens_tables.filtered(report, name) for name in lens_tables.FILTERS}
     left, right = st.columns([2, 3])
     with left:
-        who = choice("Who was right", list(found), "who", show=lambda name: f"{name} ({len(found[name]):,})")
+        who = choice(
+            "Who was right",
+            list(found),
+            "who",
+            show=lambda name: f"{_WHO.get(name, name)} ({len(found[name]):,})",
+        )
     if not (places := found[who]):
         st.caption("No triple passes this filter.")
         return
@@ -101,12 +112,16 @@ def show_browser(report: TripleReport) -> None:
 def show_submission(space: Space, rows: Sequence[Triple | None], key: tuple[object, ...]) -> None:
     """The zip for both tracks of the task."""
     st.caption(
-        "A zip of `track_a.jsonl`, LENS's answer to each of these triples, and `track_b.npy`, its vector for "
-        "each line of the organisers' Track B file."
+        "For the SemEval task on narrative similarity: a zip of `track_a.jsonl`, LENS's answer to each of "
+        "these triples, and `track_b.npy`, its vector for each line of the organisers' Track B file."
     )
     file = st.file_uploader('Track B file, one {"text": …} a line', ["jsonl", "json", "csv"])
     texts = read_track_b(file.name, file.getvalue()) if file else None
     key = ("lens submission", *key, texts and digest([story.digest for story in texts]))
-    if entry := background("Submission", key, lambda: submission(space, rows, texts), private=bool(file)):
+    count = count_texts(filter(None, rows)) + len(texts or ())
+    entry = background(
+        "Submission", key, lambda: submission(space, rows, texts), private=bool(file), texts=count
+    )
+    if entry:
         warnings(entry.warnings)
         download("Submission zip" if texts else "Track A zip", entry.data, "submission.zip", type="primary")

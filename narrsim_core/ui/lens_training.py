@@ -35,7 +35,7 @@ _ABOUT = {
     "pseudo": "Adapts the sidebar's checkpoint to its own confident answers. No label is read.",
 }
 _PRESETS = {
-    "default": "Learn a small correction to a fixed summary (default)",
+    "default": "Learn a small correction to the untrained summary (default)",
     "published": "Learn from nothing, as LENS's authors did; slow (published)",
     "every-action": "The same, reading every action; slow (every-action)",
 }

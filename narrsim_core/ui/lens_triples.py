@@ -49,7 +49,6 @@ def choose_triples(app: App) -> ChosenTriples:
             default="semeval-test",
             stored=True,
             width=320,
-            help="A triple asks which of two stories, A or B, is closer to a third, the anchor.",
         )
         link("Data", "Fetch or upload triples")
     literal(notes[name], "small")

@@ -71,6 +71,8 @@ class Setup:
 
     def best_so_far(self, names: Sequence[str], interim: Sequence[str]) -> Study | None:
         """The study of `names`; until that is ready, or if it cannot be, that of the lexical `interim`."""
+        if not self.app.corpus.annotated:  # In plain text, people's names are found by the parser.
+            interim = [name for name in interim if not name.endswith(":characters")]
         ready = hasattr(jobs(private=_has_own(names)).get(self._key(names, None)), "result")
         if ready or list(names) == list(interim) or not interim:
             return self.study(names)
@@ -78,7 +80,7 @@ class Setup:
             return None
         if study := self.study(names):
             return study
-        literal("Only the methods that count words are shown, as the others are not ready.", "small")
+        literal("Only the quick methods are shown, as the others are not ready.", "small")
         return early
 
     def _key(self, names: Sequence[str], by: str | None) -> tuple[object, ...]:

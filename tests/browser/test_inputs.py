@@ -48,3 +48,17 @@ def test_compare_keeps_results_downloads_and_typed_text_with_their_inputs(server
 
     assert "a link or a reload never holds such text" in tab.open(link)
     assert not box(tab, "Story A").input_value()
+
+
+def test_a_studys_choices_survive_a_reload_and_its_chart_downloads(server, tab):
+    tab.open(f"{server.url}/retrieval_study?methods=own&with=lemma")
+    seen = tab.select("Methods to set beside", "(three-act:all)")
+    assert "three-act:all" in seen
+    assert tab.open(tab.page.url) == seen
+    assert "(three-act:all)</text>" in tab.download("Chart (SVG)").read_text()
+    tab.click("Data checks", "tab")
+    assert "Families tested" in tab.click("The published set", "radio")
+    assert "Families tested" in tab.open(tab.page.url)
+    tab.go("Cases")
+    tab.page.go_back()
+    tab.page.get_by_text("Which method wins?").wait_for()

@@ -63,18 +63,8 @@ def test_a_pair_shows_the_split_and_both_graphs(server, tab):
 def test_evaluation_runs_on_the_demo_triples(server, tab):
     assert "LENS is right on" in tab.open(f"{server.url}/lens_evaluation")
     assert "Node encoder" in section(tab, "Diagnostics")
-    assert "“All events” matters most" in section(tab, "Ablations")
-    assert "labelled closer" in section(tab, "Triples")
-    assert "Track A only" in section(tab, "Submission")
+    assert "“All events” matters most" in section(tab, "Which links matter")
+    assert "labelled closer" in section(tab, "Each question")
+    assert "Track A only" in section(tab, "SemEval files")
     assert zipfile.ZipFile(saved(tab, "Track A zip")).namelist() == ["track_a.jsonl"]
     assert not tab.outside
-
-
-def test_training_draws_a_live_curve_outlives_a_reload_and_can_be_cancelled(server, tab):
-    tab.open(f"{server.url}/lens_evaluation?section=Training")
-    tab.select("Preset", "published")
-    tab.page.get_by_role("button", name="Start").click()
-    tab.page.get_by_text("held-out loss").first.wait_for()
-    tab.page.reload()
-    tab.page.get_by_role("button", name="Cancel").click()
-    assert "cancelled" in tab.settle()

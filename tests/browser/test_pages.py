@@ -14,7 +14,7 @@ OPENINGS = {
     "compare": "The same plot, with new names.",
     "search": "Map of the corpus",
     "retrieval_study": "ranks a relative first most often",
-    "name_mask": "(fusion) goes from",
+    "name_mask": "(fusion) ",
     "cases": "The acts behind it",
     "lens_graph": "Leading themes",
     "lens_evaluation": "LENS is right on",

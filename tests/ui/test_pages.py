@@ -1,10 +1,18 @@
+import html
+import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from narrsim_core.store import library
+from narrsim_core.datasets import catalog
+from narrsim_core.lens.checkpoint import open_checkpoint, save_checkpoint
+from narrsim_core.progress import pulse
+from narrsim_core.store import library, paths
+from narrsim_core.store.jobs import running
 from narrsim_core.stories import Corpus, Story
+from narrsim_core.training.lens.workflows import Saved
 from narrsim_core.ui import jobs, studies
 from narrsim_core.ui.frame import PAGES
 
@@ -102,3 +110,102 @@ def test_a_link_to_a_missing_corpus_says_so_and_shows_no_other_pair(visit):
     text = said(visit("Compare", corpus="remakes", a="123", b="456"))
     assert "needs the corpus “remakes”" in text
     assert "same plot" not in text
+
+
+@pytest.fixture
+def tales(demo):
+    """Eight families, the first five from Brittany, spelt in two ways."""
+    regions = ["Brétagne", "bretagne", "Brétagne"] * 5 + ["Wales"] * 9
+    stories = (replace(s, meta={"region": r}) for s, r in zip(demo.corpus.stories, regions, strict=False))
+    library.save("tales", corpus := Corpus("tales", tuple(stories)), ())
+    yield corpus
+    if "tales" in catalog.corpus_names():
+        library.remove("tales")
+
+
+LEXICAL = {"corpus": "tales", "methods": "own", "with": "lemma", "split": "all"}
+
+
+def test_a_study_is_filtered_and_sliced_by_a_column(visit, tales):
+    app = visit("Retrieval study", **LEXICAL, tab="By a column")
+    [slices] = app.dataframe
+    assert list(slices.value["Queries"]) == [15, 9]
+    assert app.multiselect(key="where").options[:2] == ["region: Brétagne", "region: Wales"]
+    app = visit("Retrieval study", **LEXICAL, where="REGION=bretagne", tab="For a paper")
+    assert "Filtered to 15 of 24 stories" in said(app)
+    assert "of 15 queries" in said(app)
+    assert "--where REGION=bretagne" in app.code[0].value
+    assert "left out: “region=Mars”" in said(visit("Retrieval study", **LEXICAL, where="region=Mars"))
+
+
+def test_uploaded_vectors_join_the_study_and_its_downloads(visit, tales):
+    def upload(stories):
+        rows = [[s.id, *(str(int(s.family == family)) for family in tales.families)] for s in stories]
+        data = "\n".join(map(",".join, [["id", *"abcdefgh"], *rows])).encode()
+        return app.file_uploader[0].set_value(("oracle.csv", data, "text/csv")).run()
+
+    app = visit("Retrieval study", **LEXICAL, tab="Each query")
+    assert "no row for the corpus's ids “ali-baba-1”" in html.unescape(said(upload(tales.stories[1:])))
+    assert set(upload(tales.stories).dataframe[0].value["oracle"]) == {1}
+    press(press(app, "Make the TREC files"), "Score all pairs")
+    assert {"TREC runs (zip)", "All pairs (CSV)"} <= {button.label for button in app.download_button}
+
+
+def test_a_removed_corpus_is_not_swapped_silently(visit, tales):
+    app = visit("Cases", corpus="tales")
+    library.remove("tales")
+    app.run()
+    assert "“tales” (corpus) is no longer on this machine. “demo” is shown" in said(app.run())
+    assert "no longer" not in said(press(app, "Dismiss"))
+
+
+def test_a_changed_setting_stops_the_study_that_it_replaces(visit, monkeypatch):
+    def endless(*_):
+        while True:
+            pulse()
+            time.sleep(0.01)
+
+    monkeypatch.setattr(jobs, "_PATIENCE", 0)
+    monkeypatch.setattr(studies, "run_study", endless)
+    app = visit("Cases", seed="1234")
+    [first] = running()
+    app.selectbox(key="study_acts").select("5").run()
+    assert first.wait(60)
+    [second] = running()
+    app.switch_page(PAGES["Data"][0]).run()
+    assert app.get("progress")[0].proto.text.startswith("Running the study")
+    press(app, "Cancel")
+    assert second.wait(60)
+
+
+def test_a_run_that_keeps_epoch_0_is_no_success_and_a_reused_name_shows_the_new_run(visit, monkeypatch):
+    def train(data, recipe, name, extractor):
+        base = open_checkpoint("default")
+        card = base.card.changed(scores={"epoch": recipe.epochs - 1})
+        return Saved(save_checkpoint(name, card, base.weights), card, ({"epoch": 0, "held-out loss": 1},))
+
+    def start(epochs):
+        app.number_input[0].set_value(epochs)
+        app.text_input(key="new name").set_value("twice")
+        return said(press(app, "Start"))
+
+    analyses, file = [], paths.home() / "checkpoints" / "twice.safetensors"
+    monkeypatch.setattr("narrsim_core.ui.lens_training.train_checkpoint", train)
+    monkeypatch.setattr("narrsim_core.tasks.lens.analysis.analyse", lambda *_: analyses.append(1))
+    jobs.shared_jobs.clear()
+    app = visit("LENS evaluation", section="Training")
+    try:
+        assert "Training did not help" in start(1)
+        assert "Saved the checkpoint" not in said(app)
+        assert "already a checkpoint" in start(2)
+        assert "Training did not help" not in said(app)
+        app.selectbox(key="checkpoint").select("twice").run()
+        assert visit("LENS evaluation", **app.query_params).selectbox(key="checkpoint").value == "twice"
+        file.unlink()
+        assert "Saved the checkpoint" in start(2)
+        before = len(analyses)
+        app.run().selectbox(key="checkpoint").select("twice").run()
+        assert len(analyses) == before + 1
+    finally:
+        file.unlink()
+        jobs.shared_jobs.clear()

@@ -112,7 +112,7 @@ def mask_plot(study: Study) -> go.Figure:
     rows = {study.methods[row.label]: row for row in accuracy_estimates(study)}
     methods, masks = (list(dict.fromkeys(getattr(one, part) for one in rows)) for part in ("name", "mask"))
     figure = go.Figure()
-    for place, mask in enumerate(masks):
+    for place, mask in enumerate(sorted(masks, key=list(_MASK_SYMBOLS).index)):
         own = {one: row for one, row in rows.items() if one.mask == mask}
         figure.add_scatter(
             x=[row.value for row in own.values()],

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from narrsim_core.present.wording.labels import mask_label, method_name
+from narrsim_core.present.wording.labels import method_name
 from narrsim_core.stats.resampling import Difference
+from narrsim_core.tasks.study.checks import FEW_FAMILIES
 from narrsim_core.tasks.study.plans import BASELINE
 from narrsim_core.tasks.study.run import Study
+from narrsim_core.text.masks import MASKS
 
 _ORDER_EFFECTS = {
     "helps": "the order of events helps to find a relative",
@@ -79,13 +81,17 @@ def order_findings(study: Study) -> list[str]:
 def mask_finding(study: Study, methods: Iterable[str], mask: str) -> str:
     """What hiding names does to those of `methods` that ran."""
     effects = []
-    for method in filter(study.results.__contains__, methods):
-        masked = f"{method}:{mask}"
+    for method in methods:
+        if method not in study.results or (masked := f"{method}:{mask}") not in study.results:
+            continue
         pair = study.difference(masked, method)
         before, after = (study.results[name].p_at_1 for name in (method, masked))
         doubt = "" if pair.conclusive else ", which is inconclusive"
-        effects.append(f"{method_name(method)} goes from {before:.1%} to {after:.1%} right, {pair}{doubt}")
-    return f"With {mask_label(mask).lower()}, {'. '.join(effects)}."
+        change = f"goes from {before:.1%} to {after:.1%} right, {pair}{doubt}"
+        effects.append(
+            f"{method_name(method)} {change if before != after else f'stays at {after:.1%} right'}"
+        )
+    return f"With {MASKS[mask].lower()}, {'. '.join(effects) or 'the results are not ready yet'}."
 
 
 def slice_finding(study: Study, name: str) -> str:
@@ -99,5 +105,12 @@ def slice_finding(study: Study, name: str) -> str:
     if low.p_at_1 == high.p_at_1:
         return f"{method_name(name)} is right on {low.p_at_1:.1%} for each value that has an interval."
     ends = (f"{part.p_at_1:.1%} of {part.queries:,} for “{part.value or '(blank)'}”" for part in (low, high))
-    meet = "overlap, so that may be chance" if low.p_at_1_ci[1] >= high.p_at_1_ci[0] else "do not overlap"
-    return f"{method_name(name)} ranges from {' to '.join(ends)}. Their intervals {meet}."
+    if low.p_at_1_ci[1] >= high.p_at_1_ci[0]:
+        caution = "Their intervals overlap, so that may be chance."
+    elif min(low.families, high.families) < FEW_FAMILIES:
+        caution = "With so few families, that may be chance."
+    else:
+        caution = (
+            f"Their intervals do not overlap, but they are the extremes of {len(parts)}: this is no test."
+        )
+    return f"{method_name(name)} ranges from {' to '.join(ends)}. {caution}"

@@ -41,7 +41,14 @@ class Saved:
 
     @property
     def warnings(self) -> list[str]:
-        """A caution if the graph's share could not be earned, or if CORAL did not do what it is for."""
+        """A caution if training taught nothing, the graph earned no share, or CORAL did not do its work."""
+        untrained = (
+            "Training did not help: no epoch did better on the held-out triples than epoch 0, so the saved "
+            "checkpoint holds the untrained network. Try more triples, or other settings."
+        )
+        return ([] if self.learned else [untrained]) + self._cautions()
+
+    def _cautions(self) -> list[str]:
         card = self.card
         if card.recipe.graph_weight is None and not card.adaptations:
             if not card.weight_trials:
