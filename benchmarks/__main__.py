@@ -28,8 +28,7 @@ ON_REQUEST = {
     "int8": "neural.int8_cost",
     "50000": "scale.fifty_thousand",
     "percentiles": "quality.percentiles",
-    "readings": "quality.readings",
-    "roles": "quality.roles",
+    "searches": "quality.searches",
 }
 
 

@@ -8,10 +8,9 @@ from benchmarks.timing import Inputs, Timing, seconds
 from narrsim_core.encoders import FLOAT32, get_encoder
 from narrsim_core.encoders.vectors import embed, sentence_vectors
 from narrsim_core.index.space import Space
-from narrsim_core.lens.split import split_pair
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 from narrsim_core.stories import Story
-from narrsim_core.tasks.compare.run import compare_stories, default_methods
+from narrsim_core.tasks.compare.run import answer
 from narrsim_core.tasks.study.run import run_study
 from narrsim_core.text.document import Document
 
@@ -40,27 +39,23 @@ def training_step(inputs: Inputs) -> list[Timing | str]:
 
 
 def comparison(inputs: Inputs) -> list[Timing | str]:
-    """Every default method, the evidence and LENS's split: the median over pairs never seen before."""
+    """The parse, the verdict, the episodes and the roles: the median over pairs never seen before."""
     from sentence_transformers import SentenceTransformer
 
-    space, model = Space(inputs.corpus()), SentenceTransformer(DEFAULT_ENCODER, device="cpu")
+    model = SentenceTransformer(DEFAULT_ENCODER, device="cpu")
     # One changed word in each sentence keeps the vector cache from answering.
-    long = [story for story in space.corpus.stories if story.words >= 500][:22]
+    long = [story for story in inputs.corpus().stories if story.words >= 500][:22]
     fresh = [Story.from_text(" ".join(story.text.replace(". ", " again. ").split()[:500])) for story in long]
-
-    def compare(a: Story, b: Story) -> None:
-        compare_stories(space, a, b, [*default_methods(), "lens"])
-        split_pair(a, b, space.settings)
 
     turns = [
         (
-            seconds(compare, a, b),
+            seconds(answer, a, b),
             seconds(model.encode, Document.of(a).view().passages + Document.of(b).view().passages),
         )
         for a, b in zip(fresh[::2], fresh[1::2], strict=True)
     ]
     ours, baseline = map(median, zip(*turns[1:], strict=True))  # The first turn loads the models.
-    return [Timing("Full comparison of two 500-word stories", ours, baseline, 4)]
+    return [Timing("A warm comparison of two new 500-word stories", ours, baseline, 2.5)]
 
 
 def int8_cost(inputs: Inputs) -> list[Timing | str]:

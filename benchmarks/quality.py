@@ -1,6 +1,5 @@
-"""Figures that no page shows: how well percentiles and readings hold, and how well roles are matched."""
+"""Figures that no page shows: how well percentiles hold, and what a search claims when it should not."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -11,9 +10,7 @@ from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.index.space import Space
 from narrsim_core.stories import Corpus, Story
 from narrsim_core.tasks.compare.background import background
-from narrsim_core.tasks.compare.casting import casting_accuracy
-from narrsim_core.tasks.compare.run import compare_stories
-from narrsim_core.tasks.search import CLEAR_HIT, search_corpus
+from narrsim_core.tasks.search.run import CLEAR_HIT, search_corpus
 from narrsim_core.tasks.study.design import Design, split_queries
 
 _MOST_PAIRS = 2500
@@ -66,29 +63,19 @@ def percentiles(inputs: Inputs) -> list[Timing | str]:
     ]
 
 
-def readings(inputs: Inputs) -> list[Timing | str]:
-    """How the pairs within families are read, and how often a search with no relative finds a clear match."""
-    corpus = inputs.corpus()
-    space = Space(corpus)
-    related = [(a, b) for a, b in combinations(corpus.stories, 2) if a.family == b.family]
-    kinds = Counter(compare_stories(space, a, b, "fusion:all").reading.kind for a, b in related)
-    lines: list[Timing | str] = [f"{len(related)} related pairs: {dict(kinds.most_common())}"]
+def searches(inputs: Inputs) -> list[Timing | str]:
+    """How often a search with no relative to find claims one: by `fusion`'s chance, and by the verdict."""
+    corpus, lines = inputs.corpus(), list[Timing | str]()
     withheld = set(list(corpus.families)[::2])
     rest = Corpus("half the remakes", tuple(s for s in corpus.stories if s.family not in withheld))
-    for searched in map(Space, (rest, demo_corpus())):
-        found = [search_corpus(searched, s, top=1) for s in corpus.stories if s.family in withheld]
-        clear = np.mean([one.chance is not None and one.chance <= CLEAR_HIT for one in found])
-        lines.append(f"{searched.corpus.name}: a clear match in {clear:.1%} of {len(found)} such searches")
+    queries = [story for story in corpus.stories if story.family in withheld]
+    for space in map(Space, (rest, demo_corpus())):
+        chances = [search_corpus(space, story, top=1).chance for story in queries]
+        clear = np.mean([chance is not None and chance <= CLEAR_HIT for chance in chances])
+        same = np.mean(
+            [search_corpus(space, story, "plot", 1).hits[0].verdict == "same" for story in queries]
+        )
+        lines.append(
+            f"{space.corpus.name}, {len(queries)} tries: clear match {clear:.1%}, the same plot {same:.1%}"
+        )
     return lines
-
-
-def roles(inputs: Inputs) -> list[Timing | str]:
-    """Role matching in the test families, where a remake keeps a character's name."""
-    corpus = inputs.corpus()
-    found = casting_accuracy(Space(corpus), split_queries(corpus, Design()).test)
-    return [
-        f"Of {found.characters} characters, roles pair {found.by_role:.1%} rightly "
-        f"({found.by_role_and_shown:.1%} clearly enough to be shown), and mention counts "
-        f"{found.by_mentions:.1%}; the gain's 95% interval is {found.gain_ci[0]:+.1%} to "
-        f"{found.gain_ci[1]:+.1%}"
-    ]

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from narrsim_core.tasks.compare.run import Comparison
-    from narrsim_core.tasks.search import Search
+    from narrsim_core.tasks.search.run import Search
 
 __all__ = [
     "Corpus",
@@ -74,7 +74,7 @@ def compare(
     acts: int = 3,
     encoder: str = DEFAULT_ENCODER,
 ) -> Comparison:
-    """Compare two stories, each a text, a `Path` or a `Story`. `corpus` gives the scores their scale."""
+    """Compare two stories, each a text, a `Path` or a `Story`. `corpus` only scales the research scores."""
     from narrsim_core.tasks.compare.run import compare_stories
 
     return compare_stories(_space(corpus, acts, encoder), _story(a, "Story A"), _story(b, "Story B"), methods)
@@ -91,7 +91,7 @@ def search(
     encoder: str = DEFAULT_ENCODER,
 ) -> Search:
     """The `top` stories of `corpus` that are nearest to `story`."""
-    from narrsim_core.tasks.search import search_corpus
+    from narrsim_core.tasks.search.run import search_corpus
 
     return search_corpus(_space(corpus, acts, encoder), _story(story, "The story"), method, top, where)
 

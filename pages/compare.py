@@ -1,29 +1,30 @@
 """Compare: are these two the same story?"""
 
-import streamlit as st
-
-from narrsim_core.present.wording.comparison import NO_VERDICT
+from narrsim_core.present.exports.report import comparison_report
+from narrsim_core.present.wording.answer import CHANCE, NO_VERDICT
 from narrsim_core.ui import compare
-from narrsim_core.ui.frame import frame
+from narrsim_core.ui.display import download
+from narrsim_core.ui.frame import frame, stop
 from narrsim_core.ui.picker import submitted_pair
-from narrsim_core.ui.state import tabs
-from narrsim_core.ui.text import backends, finding, literal, warnings
+from narrsim_core.ui.research import known_split, show_research
+from narrsim_core.ui.text import backends, literal
 
 with frame("Compare", "Are these two the same story?") as app:
     pair = submitted_pair(app.corpus)
     with pair.results():
-        top = st.container()
-        if found := compare.run(app, pair.a, pair.b):
-            with top:
-                finding(found.reading.reasons, lead=found.reading.headline)
-                warnings(found.warnings)
+        if not compare.are_stories(pair.a, pair.b):
+            stop()
+        if found := compare.run(pair.a, pair.b):
+            compare.show_answer(found)
+        research = show_research(app, pair.a, pair.b, opened=compare.has_failed(pair.a, pair.b))
+        split = known_split(app, pair.a, pair.b)
+        if found:
             with pair.tools:
-                compare.report_button(app, found)
-            names = ["Passages", "Who plays whom", "Order"] if found.meaning else []
-            names += ["Scores", "Shared words", "Acts", "Graph and text"]
-            for name, tab in tabs(names, "compare tab").items():
-                if tab.open:
-                    with tab:
-                        compare.SECTIONS[name](app, found)
-            literal(f"Percentiles are among {found.background}. {NO_VERDICT}", "small")
-            backends(found.backends)
+                download(
+                    "Download the report",
+                    lambda: comparison_report(found, research, split),
+                    "comparison.html",
+                    type="secondary",
+                )
+            literal(f"{CHANCE} {NO_VERDICT}", "small")
+        backends((found.backends if found else {}) | (research.backends if research else {}))

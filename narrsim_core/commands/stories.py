@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +13,9 @@ from narrsim_core.datasets.imports import GUESS
 from narrsim_core.datasets.tables import Layout
 from narrsim_core.settings import DEFAULT_ENCODER, Settings
 
+if TYPE_CHECKING:
+    from narrsim_core.tasks.compare.run import Comparison
+
 StoryFile = Annotated[Path, typer.Argument(help="A txt, md, docx or PDF file.")]
 
 
@@ -20,6 +23,9 @@ StoryFile = Annotated[Path, typer.Argument(help="A txt, md, docx or PDF file.")]
 def compare(
     a: StoryFile,
     b: StoryFile,
+    research: Annotated[
+        bool, typer.Option("--research", help="Add the research scores, as any other option does.")
+    ] = False,
     corpus: options.CorpusName = "demo",
     methods: options.Methods = None,
     report: Annotated[Path | None, options.output("Write the whole comparison to this HTML file.")] = None,
@@ -30,48 +36,56 @@ def compare(
     layout: Layout = GUESS,
     as_json: options.Json = False,
 ) -> None:
-    """Are these two the same story? The corpus gives the scores their scale."""
+    """Are these two the same story? The verdict rests on the two texts alone."""
     from narrsim_core.index.space import Space
-    from narrsim_core.present.exports.tables import to_text
-    from narrsim_core.present.wording import comparison as exports
-    from narrsim_core.store.paths import write_atomic
-    from narrsim_core.tasks.compare.run import compare_stories, default_methods
+    from narrsim_core.present.wording.answer import as_text
+    from narrsim_core.tasks.compare.research import default_methods
+    from narrsim_core.tasks.compare.run import answer, compare_stories
 
-    chosen = [*default_methods(), "lens"] if methods is None else methods
     settings, first, second = Settings(acts, encoder, extractor, checkpoint), load_story(a), load_story(b)
-    space = Space(load_corpus(corpus, layout), settings)
-    found, split = compare_stories(space, first, second, chosen), None
-    if any("lens" in method.needs for method in found.methods.values()):
+    if not (
+        research or as_json or report or methods is not None or corpus != "demo" or settings != Settings()
+    ):
+        found = answer(first, second)
+        options.warn(found.warnings)
+        typer.echo(f"{as_text(found)}\n\n{options.ran(found.backends)}")
+        return
+    chosen = [*default_methods(), "lens"] if methods is None else methods
+    _research(
+        compare_stories(Space(load_corpus(corpus, layout), settings), first, second, chosen), report, as_json
+    )
+
+
+def _research(found: "Comparison", report: Path | None, as_json: bool) -> None:
+    from narrsim_core.present.exports.report import comparison_report
+    from narrsim_core.present.exports.tables import to_text
+    from narrsim_core.present.wording.answer import as_text
+    from narrsim_core.present.wording.research import shown_scores, split_sentence
+    from narrsim_core.store.paths import write_atomic
+
+    research, split = found.research, None
+    if any("lens" in method.needs for method in research.methods.values()):
         from narrsim_core.lens.split import split_pair
 
-        split = split_pair(first, second, settings)
+        split = split_pair(found.answer.a, found.answer.b, research.space.settings)
     options.warn(found.warnings)
     if report:
-        from narrsim_core.present.exports.report import comparison_report
-
-        write_atomic(report, comparison_report(space, found, split))
+        write_atomic(report, comparison_report(found.answer, research, split))
     if as_json:
         options.print_json(found.to_dict() | {"lens": split and asdict(split)})
         return
-    parts = [
-        str(found.reading),
-        to_text(exports.shown_scores(found)),
-        f"Percentiles are among {found.background}.",
-    ]
-    if found.meaning and found.meaning.casting.pairings:
-        parts.append(
-            "Who plays whom: " + "; ".join(f"{p.a.name} = {p.b.name}" for p in found.meaning.casting.pairings)
-        )
-    if split:
-        parts.append(exports.split_sentence(split))
-    typer.echo("\n\n".join(filter(None, [*parts, options.ran(found.backends)])))
+    scores = f"{to_text(shown_scores(research))}\nPercentiles are among {found.background}."
+    parts = as_text(found.answer), scores, split and split_sentence(split), options.ran(found.backends)
+    typer.echo("\n\n".join(filter(None, parts)))
 
 
 @options.reads_table
 def search(
     story: StoryFile,
     corpus: options.CorpusName = "demo",
-    method: Annotated[str | None, typer.Option(help="METHOD or METHOD:MASK.", show_default="fusion")] = None,
+    method: Annotated[
+        str | None, typer.Option(help="plot, setting, or any METHOD or METHOD:MASK.", show_default="fusion")
+    ] = None,
     top: Annotated[int, typer.Option(help="Hits to give.")] = 10,
     where: options.Where = None,
     vectors: options.VectorFiles = None,
@@ -85,7 +99,8 @@ def search(
 ) -> None:
     """Find the stories of a corpus that are nearest to this one."""
     from narrsim_core.index.space import Space
-    from narrsim_core.tasks.search import search_corpus, search_finding
+    from narrsim_core.present.wording.search import hit_verdict, search_finding
+    from narrsim_core.tasks.search.run import search_corpus
 
     settings, query = Settings(acts, encoder, extractor, checkpoint), load_story(story)
     chosen = options.one_method(method, vectors, scores) or "fusion"
@@ -96,7 +111,8 @@ def search(
         return
     typer.echo(f"{search_finding(found)}\n")
     for rank, hit in enumerate(found.hits, 1):
-        typer.echo(f"{rank:3}. {hit.score:6.3f}  {hit.title} [{hit.id}]\n{'':13}{hit.passage}")
+        lines = f"{rank:3}. {hit.score:6.3f}  {hit.title} [{hit.id}]", hit_verdict(hit), hit.passage
+        typer.echo(f"\n{'':13}".join(filter(None, lines)))
     if found.backends:
         typer.echo(f"\n{options.ran(found.backends)}")
 

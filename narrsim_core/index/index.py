@@ -122,6 +122,12 @@ class Index:
             return Bundle(part.features for part in self.parts)
         return self._once("features", self.method.corpus_features)
 
+    def prepare(self, groups: np.ndarray) -> None:
+        """Work out now all that a search or a percentile will ask for."""
+        _ = self.features, self.handicap
+        if not self.method.calibrated:
+            _ = self.sample_scores, self.unseen_scores(groups)
+
     def features_of(self, stories: Sequence[Story]) -> Features:
         """The features of any stories. A private story keeps its own, since several methods share a part."""
         if self.parts:

@@ -29,3 +29,10 @@ class Scale:
         """For pairs with no labels, whose retellings would otherwise fill the top."""
         middle, high = self.quantile(0.5), self.quantile(0.8)
         return Scale(self.scores[self.scores <= middle + _FENCE * (high - middle)]) if high > middle else self
+
+
+def percent(share: float) -> str:
+    """A percentile for a reader: rounded down, and with a decimal near the top, where it matters."""
+    if share >= 0.999:
+        return "99.9%"
+    return f"{int(share * 1000 + 1e-6) / 10:.1f}%" if share >= 0.95 else f"{int(share * 100 + 1e-6)}%"

@@ -53,6 +53,8 @@ class Method(ABC):
     ordered = False  # Whether it differs from its control by heeding the order of events.
     published = False  # Whether it is the published study's, and so reads a tagger's tokens in a study.
     general = True  # Whether it can score any story, and not only the corpus's own.
+    blind = False  # Whether it never sees a name, so that the mask changes nothing.
+    calibrated = False  # Whether its score is a probability, and so needs no scale.
     top_only = False  # Whether it names a top hit and ranks nothing else.
 
     def __init_subclass__(cls) -> None:

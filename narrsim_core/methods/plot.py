@@ -16,6 +16,7 @@ class ProfileMethod(Method):
     """A method on the shipped plot model. It learns nothing from the corpus and never sees a name."""
 
     needs = ("encoder",)
+    blind = True
 
     def profiles(self, stories: Sequence[Story]) -> list[Profile]:
         """Each story's profile."""
@@ -73,6 +74,7 @@ class Plot(PlotEvidence):
     """The plot score of the verdict."""
 
     name = "plot"
+    calibrated = True
     label = "Plot, whatever the setting"
 
     def score(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -4,12 +4,12 @@ import html
 
 import streamlit as st
 
-from narrsim_core.present.figures.markup import STYLE
+from narrsim_core.present.figures import markup
 
 
 def add_style() -> None:
     """The classes that the rest of this module and `figures.markup` use."""
-    st.html(f"<style>{STYLE}</style>")
+    st.html(f"<style>{markup.STYLE}</style>")
 
 
 def literal(text: str, kind: str = "") -> None:
@@ -20,8 +20,7 @@ def literal(text: str, kind: str = "") -> None:
 
 def finding(text: str, lead: str = "") -> None:
     """The computed sentence that a page or section opens with, under a bold `lead` if there is one."""
-    heading = lead and f"<strong>{html.escape(lead)}</strong>"
-    st.html(f'<div class="ns finding">{heading}{html.escape(text)}</div>')
+    st.html(markup.finding(text, lead))
 
 
 def warnings(messages: list[str]) -> None:

@@ -14,7 +14,7 @@ def source(tab, name):
 
 def test_compare_keeps_results_downloads_and_typed_text_with_their_inputs(server, tab, demo, tmp_path):
     page, typed = tab.page, demo.corpus.story("macbeth-1").text + " Zanzibar sleeps."
-    tab.open(f"{server.url}/compare")
+    tab.open(f"{server.url}/compare?tab=Scores")
     entries = page.evaluate("history.length")
     opened = page.get_by_role("tab").last.inner_text()
     tab.click(opened, "tab")

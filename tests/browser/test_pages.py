@@ -11,7 +11,7 @@ HOSTILE = (
 )
 OPENINGS = {
     "": "demo: 78 stories in 26 families",
-    "compare": "The same plot, with new names.",
+    "compare": "The same plot, in a new setting, with new names.",
     "search": "Map of the corpus",
     "retrieval_study": "ranks a relative first most often",
     "name_mask": "(fusion) ",
@@ -41,14 +41,16 @@ def test_two_pasted_stories_are_read_kept_and_shown_to_nobody_else(server, tab, 
     tab.open(f"{server.url}/compare")
     tab.paste("Story A", a)
     tab.paste("Story B", b)
-    assert "Possibly the same plot, with the same names." in tab.click("Compare")
-    ribbons = tab.page.frame_locator("iframe")
-    ribbons.locator("p.matched").first.click()
-    chosen = ribbons.locator("p.chosen").all_inner_texts()
-    assert chosen == ribbons.locator(".detail span").all_inner_texts()[::2]
-    assert chosen[0] in a
-    assert chosen[1] in b
-    assert "Macbeth and Macbeth" in tab.click("Who plays whom", "tab")
+    shown = tab.click("Compare")
+    assert "The same plot, with the same names." in shown
+    assert "Macbeth and Macbeth" in shown
+    left, right = tab.page.locator(".kept").first.locator(".episode").all()
+    assert left.locator("[dir]").inner_text() in a
+    assert right.locator("[dir]").inner_text() in b
+    assert left.bounding_box()["y"] == right.bounding_box()["y"]
+    unlit = right.evaluate("box => getComputedStyle(box).backgroundColor")
+    left.focus()
+    assert right.evaluate("box => getComputedStyle(box).backgroundColor") != unlit
     assert "Zanzibar sleeps." in tab.download("Download the report").read_text()
     assert "The nearest story is “Macbeth”" in tab.go("Search")
     tab.go("Compare")
@@ -66,7 +68,7 @@ def test_a_link_restores_a_case_and_leads_to_compare(server, tab):
     tab.page.get_by_role("link", name="Compare with the query").first.click()
     tab.page.get_by_text("Are these two the same story?").wait_for()
     tab.settle()
-    assert "A: The Varga Line" in tab.page.frame_locator("iframe").locator(".head").inner_text()
+    assert "A: The Varga Line" in tab.page.locator(".episodes .head").first.inner_text()
 
 
 def test_a_messy_csv_is_mapped_studied_and_still_there_after_a_restart(start_server, tab, demo, tmp_path):
@@ -109,7 +111,7 @@ def test_markup_in_titles_and_stories_stays_text_on_every_page(start_server, tab
     tab.upload(file)
     texts()
     tab.click("Save")
-    tab.open(f"{own.url}/compare?{tab.page.url.partition('?')[2]}&a=1&b=2")
+    tab.open(f"{own.url}/compare?{tab.page.url.partition('?')[2]}&a=1&b=2&tab=Scores")
     report = tab.download("Download the report")
     seen = {}
     for page in PAGES:
@@ -142,7 +144,7 @@ def test_with_no_network_and_no_encoder_the_lexical_results_are_shown(offline, t
     text = tab.open(f"{offline.url}/{path}")
     assert "could not be loaded" in text
     expected = {
-        "compare": "shared words alone",
+        "compare": "Shared words (tfidf)",
         "search": "The nearest story",
         "retrieval_study": "first most often",
     }

@@ -75,7 +75,9 @@ def test_compare(as_json, narrsim, files):
     assert lens["cosine"] == pytest.approx(found["scores"]["lens"]["score"], abs=1e-5)
     assert "Who plays whom" in (files / "report.html").read_text()
     assert list(as_json("compare", "a.txt", "b.txt", "--methods", "lemma:all")["scores"]) == ["lemma:all"]
-    assert narrsim("compare", "a.txt", "b.txt")[1].startswith("The same plot, with new names.")
+    assert narrsim("compare", "a.txt", "b.txt")[1].startswith(
+        "The same plot, in a new setting, with new names."
+    )
 
 
 def test_search_and_mask(as_json, narrsim, files):

@@ -1,50 +1,48 @@
-import json
+import html
+import re
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from benchmarks.quality import false_alarms, false_alarms_on_the_demo
 from narrsim_core.datasets.demo import demo_borrowers, demo_kinds
-from narrsim_core.errors import InputError
+from narrsim_core.datasets.examples import PAIRS, examples
+from narrsim_core.errors import BackendError
 from narrsim_core.index.space import Space
-from narrsim_core.methods import known_methods
 from narrsim_core.present.exports.report import comparison_report
-from narrsim_core.settings import Settings
+from narrsim_core.present.figures.answer import side_by_side
 from narrsim_core.stories import Corpus, Story
-from narrsim_core.tasks.compare import reference
-from narrsim_core.tasks.compare.casting import casting_accuracy
-from narrsim_core.tasks.compare.run import compare_stories
-from narrsim_core.tasks.search import search_corpus, search_finding
-from narrsim_core.tasks.study.design import Design, split_queries
+from narrsim_core.tasks.compare.run import answer, compare_stories
 from narrsim_core.text.document import Document
-from narrsim_core.text.masks import masks_for
 
-EVERY_METHOD = [
-    name for method, kind in known_methods().items() if kind.general for name in (method, f"{method}:all")
-]
-PROSE = st.lists(
-    st.sampled_from(["Tom", "ROSE", "Mr.", "the", "runs", "'s", ".", "\n", "É", "狐", "[["])
-).map(" ".join)
+ONE_PLOT = ("same-names", "new-names", "reordered")
 
 
-def compare(space, a, b):
-    return compare_stories(space, space.corpus.story(a), space.corpus.story(b))
+def compare(a, b):
+    return answer(examples()[a], examples()[b])
 
 
-def test_each_demo_pair_gets_the_reading_that_it_was_written_for(demo):
+def test_each_demo_pair_gets_the_reading_that_it_was_written_for():
     pairs = {(f"{name[:-2]}-1", name): kind for name, kind in demo_kinds().items() if kind != "original"}
     pairs |= dict.fromkeys(demo_borrowers().items(), "names-only")
     pairs["hamlet-1", "treasure-island-1"] = "unrelated"
-    assert {pair: compare(demo, *pair).reading.kind for pair in pairs} == pairs
+    assert {pair: compare(*pair).reading.kind for pair in pairs} == pairs
+
+
+def test_each_example_shows_what_its_label_says():
+    moved, decoy = (
+        compare(*PAIRS[label])
+        for label in ("Same plot, moved to another world", "Same setting, another plot")
+    )
+    assert moved.reading.headline == "The same plot, in a new setting, with new names."
+    assert decoy.reading.headline == "The same setting, but a different plot."
+    assert (decoy.episodes, decoy.roles) == ([], [])
 
 
 def test_a_shuffled_story_is_reordered_but_a_loose_remake_is_not(remakes):
     def kind(a, b):
-        return compare_stories(remakes, a, b, "fusion:all").reading.kind
+        return answer(a, b).reading.kind
 
     films = {story.title: story for story in remakes.corpus.stories}
     story = films["Seven Samurai"]
@@ -54,52 +52,36 @@ def test_a_shuffled_story_is_reordered_but_a_loose_remake_is_not(remakes):
     assert kind(films["Three Men and a Cradle"], films["Three Men and a Baby"]) == "new-names"
 
 
-def test_a_pair_is_still_related_when_the_corpus_holds_many_more_of_its_family(demo):
-    told = [Document.of(story).originals for story in demo.corpus.stories if story.family == "hamlet"]
-    variants = [Story(f"v{n}", "", " ".join(np.delete(told[n % 3], n // 3)), "hamlet") for n in range(15)]
-    crowded = Space(Corpus("crowded", (*demo.corpus.stories, *variants)))
-    assert compare(crowded, "hamlet-1", "hamlet-2").reading.kind == "new-names"
-    edited = (Story.from_text(demo.corpus.story(f"hamlet-{n}").text + " Night falls.") for n in (1, 2))
-    assert compare_stories(crowded, *edited).reading.headline == "The same plot, with new names."
-
-
-def test_the_evidence_for_a_retelling(demo):
-    found = compare(demo, "hamlet-1", "hamlet-2")
-    for name, shares in found.meaning.shares.items():
-        assert sum(shares.values()) == pytest.approx(found.scores[name].score, abs=1e-9)
-    assert sum(term.weight for term in found.wording.terms) == pytest.approx(found.scores["lemma"].score)
-    assert {(n, n) for n in range(11)} <= {(match.a, match.b) for match in found.meaning.matches}
-    assert found.meaning.order.p == 1 / 1000
-    roles = {pair.a.name: pair.b.name for pair in found.meaning.casting.pairings}
-    assert (
-        roles.items() >= {"Prince Hamlet": "Daniel Varga", "Claudius": "Conrad", "Gertrude": "Miriam"}.items()
+def test_the_verdict_fits_no_corpus_and_is_the_same_in_any(demo):
+    a, b = (Story.from_text(examples()[f"hamlet-{n}"].text + " Night falls.") for n in (1, 2))
+    unlabelled = Space(
+        Corpus("some", tuple(replace(story, family=None) for story in demo.corpus.stories[5:40]))
     )
+    found = compare_stories(unlabelled, a, b, "tfidf")
+    assert found.reading.kind == "new-names"
+    assert not unlabelled.texts._made
+    assert found.to_dict().items() >= compare_stories(demo, a, b).answer.to_dict().items()
 
 
-def test_unrelated_stories_have_little_evidence_and_a_reordering_fails_the_order_test(demo):
-    meaning = compare(demo, "hamlet-1", "treasure-island-1").meaning
-    assert len(meaning.matches) <= 3
-    assert len(meaning.casting.pairings) <= 1
-    assert compare(demo, "hamlet-1", "hamlet-3").meaning.order.p > 0.05
+def test_the_evidence_for_a_retelling():
+    found = compare("hamlet-1", "hamlet-2").to_dict()
+    sentences = (Document.of(examples()[name]).originals for name in ("hamlet-1", "hamlet-2"))
+    told = [(episode["kind"], episode["a"], episode["b"]) for episode in found["episodes"]]
+    assert told == [("kept", a, b) for a, b in zip(*sentences, strict=True)]
+    assert found["order_p"] == 1 / 1000
+    roles = {role["a"]: role["b"] for role in found["roles"]}
+    assert roles.items() >= {"Hamlet": "Daniel Varga", "Claudius": "Conrad", "Gertrude": "Miriam"}.items()
+    assert found["names"] == {"score": 0, "shared": []}
 
 
-@settings(max_examples=60)
-@given(st.text(max_size=200) | PROSE, st.text(max_size=200) | PROSE)
-def test_any_text_gets_finite_scores_or_a_clear_error(demo, a, b):
-    try:
-        found = compare_stories(demo, Story.from_text(a), Story.from_text(b), EVERY_METHOD)
-    except InputError as error:
-        assert "is empty" in str(error) or "has no words" in str(error)
-        return
-    assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["scores"].keys() == set(EVERY_METHOD)
-    assert "is short" in " ".join(found.warnings)
-
-
-def test_a_corpus_too_small_for_percentiles_says_that_the_demo_stands_in(demo):
-    a, b = demo.corpus.stories[:2]
-    found = compare_stories(Space(Corpus("mine", (a, b))), a, b, "tfidf")
-    assert "“demo”" in found.background
-    assert "The demo corpus is the background instead" in found.warnings[0]
+def test_the_picture_has_both_texts_whole_and_in_their_own_order():
+    found = compare("hamlet-1", "hamlet-3")
+    assert found.order.p > 0.05
+    boxes = re.findall(r'grid-area:(\d+)/([13])" tabindex.*?dir="auto">(.*?)<', side_by_side(found))
+    assert len({box[:2] for box in boxes}) == len(boxes)
+    for column, story in (("1", found.a), ("3", found.b)):
+        shown = sorted((int(row), text) for row, side, text in boxes if side == column)
+        assert html.unescape(" ".join(text for _, text in shown)) == story.text
 
 
 def test_a_25000_word_screenplay_is_compared_to_its_last_line(demo):
@@ -107,77 +89,13 @@ def test_a_25000_word_screenplay_is_compared_to_its_last_line(demo):
     speeches = [f"{('MARLOWE', 'ROSE')[n % 2]}\n{line}" for n, line in enumerate(2 * lines)]
     ending = "The lighthouse keeper feeds the last herring to a wounded albatross."
     a, b = (Story.from_text("\n\n".join([*speeches[::step], ending])) for step in (1, -1))
-    found = compare_stories(demo, a, b)
+    found = answer(a, b)
     assert a.words > 25_000
-    last = found.meaning.matches[-1]
-    assert Document.of(a).originals[last.a] == Document.of(b).originals[last.b] == ending
     assert found.reading.kind == "reordered"
-    assert comparison_report(demo, found).count(b"wounded albatross") >= 2
+    assert comparison_report(found).count(b"wounded albatross") == 2
 
 
-def test_pasted_text_leaves_nothing_on_disk(demo, home):
-    def stored():
-        return {file: file.read_bytes() for file in home.rglob("*") if file.is_file()}
-
-    space, methods = Space(Corpus("some", demo.corpus.stories[:30])), ["fusion", "hybrid:all", "lens"]
-    for text in ("A cobbler meets an elf. They dance.", "A diver finds a bell. It rings."):
-        before, story = stored(), Story.from_text(text)
-        comparison_report(space, compare_stories(space, story, space.corpus.stories[0], methods))
-        search_corpus(space, story)
-    assert before
-    assert stored() == before
-
-
-@pytest.mark.parametrize("method", ["fusion:all", "lemma:all"])
-def test_search_finds_the_relatives_with_compares_scores(demo, method):
-    story = demo.corpus.story("hamlet-1")
-    found = search_corpus(demo, story, method, 2)
-    assert {hit.id for hit in found.hits} == {"hamlet-2", "hamlet-3"}
-    hit = found.hits[0]
-    assert hit.passage in demo.corpus.story(hit.id).text
-    assert hit.query_passage in story.text
-    pair = compare_stories(demo, story, demo.corpus.story(hit.id), method).scores[method]
-    handicap = demo.index(method).handicap[demo.corpus.positions[hit.id]]
-    assert (hit.score + handicap, hit.percentile) == pytest.approx((pair.score, pair.percentile), abs=1e-4)
-    assert "a clear match" in search_finding(found)
-
-
-def test_a_search_for_a_story_with_no_relative_says_that_its_hit_may_be_chance(demo):
-    space = Space(
-        Corpus("rest", tuple(story for story in demo.corpus.stories if story.family != "moby-dick"))
-    )
-    found = search_corpus(space, Story.from_text(demo.corpus.story("moby-dick-1").text))
-    assert "by chance" in search_finding(found)
-
-
-def test_one_in_a_hundred_held_out_pairs_passes_the_99th_percentile(remakes):
-    shares = false_alarms(remakes.corpus, ["fusion", "fusion:all", "tfidf", "lemma:all"], fold=0)
-    assert shares == pytest.approx(np.full((2, 4), 0.01), abs=0.007)
-
-
-def test_real_plots_get_a_fair_scale_on_the_demo_too(remakes):
-    assert false_alarms_on_the_demo(remakes.corpus, ["fusion:all", "tfidf"]).max() < 0.03
-
-
-def test_the_shipped_reference_is_what_the_methods_give_today(remakes):
-    kinds = [kind for kind in known_methods().values() if kind.general]
-    names = {reference.column(kind(mask)) for kind in kinds for mask in masks_for(annotated=False)}
-    measured = reference.measure(remakes.corpus, names)
-    assert measured.keys() == reference.shipped().keys()
-    for name, values in measured.items():
-        fresh, shipped = values.astype(float), reference.shipped()[name].astype(float)
-        assert np.abs(fresh - shipped).mean() < 0.05 * shipped.std(), f"{name}: write reference.npz again"
-
-
-def test_a_method_that_the_reference_lacks_names_its_own_background(demo):
-    a, b = (Story.from_text(story.text + " Night falls.") for story in demo.corpus.stories[:2])
-    found = compare_stories(Space(demo.corpus, Settings(acts=4)), a, b, "tfidf,three-act")
-    assert "real film plots" in found.background
-    assert found.warnings[0].startswith("The percentiles of three-act are among the 2,0")
-    assert found.warnings[0].endswith("in the corpus “demo”.")
-
-
-def test_long_texts_share_a_plot_only_if_their_passages_line_up(remakes, demo):
+def test_long_texts_share_a_plot_only_if_their_passages_line_up(remakes):
     families = {}
     for story in remakes.corpus.stories:
         if story.words > 400:
@@ -186,19 +104,10 @@ def test_long_texts_share_a_plot_only_if_their_passages_line_up(remakes, demo):
 
     def kind(mine, theirs):
         a, b = (" ".join(pair[side] for pair in some) for side, some in enumerate((mine, theirs)))
-        return compare_stories(demo, Story.from_text(a), Story.from_text(b), "fusion").reading.kind
+        return answer(Story.from_text(a), Story.from_text(b)).reading.kind
 
-    assert kind(pairs[:6], pairs[6:12]) == "undecided"
+    assert kind(pairs[:6], pairs[6:12]) not in ONE_PLOT
     assert kind(pairs[:6], pairs[:6]) in ("same-names", "new-names")
-
-
-def test_a_repeated_sentence_matches_though_the_corpus_repeats_one_too(demo):
-    padded = [Story(story.id, "", story.text + " They wed." * 5) for story in demo.corpus.stories[:30]]
-    a, b = (
-        Story.from_text(demo.corpus.story(f"{name}-1").text + " They wed.") for name in ("hamlet", "othello")
-    )
-    last = compare_stories(Space(Corpus("stock", tuple(padded))), a, b, "fusion").meaning.matches[-1]
-    assert Document.of(a).originals[last.a] == Document.of(b).originals[last.b] == "They wed."
 
 
 FRENCH = [
@@ -219,21 +128,23 @@ SCRIPTS = [
 ]
 
 
-@pytest.mark.parametrize("texts", [FRENCH, SCRIPTS], ids=["French", "scripts"])
-def test_a_shared_language_or_form_is_not_a_shared_plot(demo, texts):
-    a, b, again = map(Story.from_text, [*texts, texts[0][:-1] + "!"])
-    assert compare_stories(demo, a, b).reading.kind == "undecided"
-    assert compare_stories(demo, a, again).reading.headline.startswith("Probably the same plot")
+def test_another_language_gets_no_verdict_and_a_warning_on_its_percentiles(demo):
+    found = compare_stories(demo, *map(Story.from_text, FRENCH), "tfidf")
+    assert (found.plot.verdict, found.reading.kind) == ("unknown", "undecided")
+    assert "is not in English" in str(found.reading)
+    assert "few texts in this language" in " ".join(found.warnings)
 
 
-@pytest.mark.xfail(
-    strict=True, reason="The reading rests on the corpus's pairs, and these are many retellings"
-)
+def test_a_shared_form_is_not_a_shared_plot():
+    a, b, again = map(Story.from_text, [*SCRIPTS, SCRIPTS[0][:-1] + "!"])
+    assert answer(a, b).reading.kind == "unrelated"
+    assert answer(a, again).reading.kind == "same-names"
+
+
 def test_retellings_are_recognised_in_a_small_corpus_without_labels(demo):
     stories = tuple(replace(story, family=None) for story in demo.corpus.stories[:30])
     space = Space(Corpus("unlabelled", stories))
-    kinds = [compare_stories(space, a, b, "fusion:all").reading.kind for a, b in pairwise(stories)]
-    shared = np.isin(kinds, ["same-names", "new-names", "reordered"])
+    shared = np.isin([compare_stories(space, a, b).reading.kind for a, b in pairwise(stories)], ONE_PLOT)
     related = np.array([a.family == b.family for a, b in pairwise(demo.corpus.stories[:30])])
     assert shared[related].mean() > 0.8
     assert not shared[~related].any()
@@ -244,18 +155,24 @@ def test_identical_texts_are_called_so(demo):
     assert compare_stories(demo, a, b, "tfidf").reading.headline == "The two texts are identical."
 
 
-def test_a_query_that_has_a_corpus_storys_id_by_chance_still_finds_it(demo):
-    twin = demo.corpus.story("hamlet-1")
-    query = replace(twin, text=twin.text + " Night falls.")
-    assert search_corpus(demo, query, "tfidf").hits[0].id == "hamlet-1"
+@pytest.mark.parametrize(("missing_part", "verdict"), [("profiles", "unknown"), ("read_all", "same")])
+def test_what_needs_no_missing_model_goes_on_and_says_what_is_lost(demo, monkeypatch, missing_part, verdict):
+    def fail(documents):
+        raise BackendError("It cannot be fetched.")
+
+    monkeypatch.setattr(f"narrsim_core.tasks.compare.run.{missing_part}", fail)
+    found = compare_stories(demo, examples()["macbeth-1"], examples()["macbeth-3"], "tfidf").to_dict()
+    assert (found["plot"]["verdict"], found["episodes"], found["roles"]) == (verdict, [], [])
+    assert "Macbeth" in found["names"]["shared"]
+    assert found["warnings"][0].startswith("It cannot be fetched. Until then there")
+    assert found["scores"]["tfidf"]["percentile"] > 0.99
 
 
-def test_a_search_says_when_its_scale_is_unfair(demo):
-    found = search_corpus(Space(demo.corpus, Settings(4)), Story.from_text(FRENCH[0]), "three-act")
-    assert "outscore by chance" in found.warnings[-1]
-
-
-def test_roles_beat_pairing_by_mention_count(remakes):
-    found = casting_accuracy(remakes, split_queries(remakes.corpus, Design()).test)
-    assert found.characters > 200
-    assert found.gain_ci[0] > 0
+def test_a_verdict_loads_no_torch(python, tmp_path):
+    for name in ("hamlet-1", "hamlet-2"):
+        (tmp_path / f"{name}.txt").write_text(examples()[name].text)
+    script = """import sys
+from narrsim_core.cli import app
+app(["compare", *sys.argv[1:]], standalone_mode=False)
+assert "torch" not in sys.modules"""
+    assert "Hamlet = Daniel Varga" in python(script, *sorted(tmp_path.glob("*.txt")))

@@ -66,7 +66,7 @@ def test_correcting_the_mask_changes_the_reading(visit):
     app = visit("Compare", a="macbeth-1", b="macbeth-3")
     assert "with the same names" in said(app)
     release = released(app)
-    assert "name is shared" in said(release.set_value(release.options).run())
+    assert "names no character" in said(release.set_value(release.options).run())
 
 
 def test_corrections_outlast_an_edit_but_not_another_story(visit, demo):
@@ -98,7 +98,10 @@ def test_every_page_copes_with_a_tiny_unlabelled_corpus(visit, count):
         name, Corpus(name, tuple(Story(str(n), f"Tale {n}", f"A fox eats {n}.") for n in range(count))), ()
     )
     try:
-        texts = {page: said(visit(page, corpus=name)) for page in PAGES}
+        texts = {
+            page: said(visit(page, corpus=name, **{"tab": "Scores"} if page == "Compare" else {}))
+            for page in PAGES
+        }
     finally:
         library.remove(name)
     assert not [page for page, text in texts.items() if "The terminal has the details" in text]

@@ -2,33 +2,20 @@
 
 import html
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from string import Template
 
-from narrsim_core.present.figures.theme import BASELINE, MASKED, MATCH, MISS, NAMES
+from narrsim_core.present.figures import theme
 from narrsim_core.text.masks import display
 from narrsim_core.text.words import Span
 
-STYLE = f"""
-.ns {{ overflow-wrap: anywhere; }}
-.ns.finding {{ font-size: 1.05rem; line-height: 1.45; padding: .65rem 1rem; border-radius: 0 .5rem .5rem 0;
-  border-left: 4px solid {MASKED}; background: {MASKED}1a; }}
-.ns.finding strong {{ display: block; font-size: 1.35rem; }}
-.ns.title {{ font-weight: 600; }}
-.ns.small {{ font-size: .85rem; opacity: .75; }}
-.ns.story {{ white-space: pre-line; line-height: 1.6; max-height: 26rem; overflow-y: auto;
-  padding: .6rem .8rem; border: 1px solid {BASELINE}55; border-radius: .5rem; font-size: .95rem; }}
-@media print {{ .ns.story {{ max-height: none; }} }}
-.ns.warning, .ns.error {{ padding: .55rem 1rem; border-radius: .5rem; background: {NAMES}26;
-  font-size: .95rem; }}
-.ns.error {{ background: {MISS}2e; }}
-.ns mark {{ color: inherit; border-radius: .2rem; padding: 0 .1rem; }}
-.ns mark.name {{ background: {NAMES}55; }}
-.ns mark.shared {{ background: {MATCH}40; }}
-.ns mark.missed {{ background: none; text-decoration: underline wavy {MISS}; }}
-.ns table {{ border-collapse: collapse; width: 100%; font-size: .92rem; }}
-.ns th, .ns td {{ text-align: left; vertical-align: top; padding: .35rem .7rem .35rem 0;
-  border-bottom: 1px solid {BASELINE}44; overflow-wrap: break-word; white-space: pre-line;
-  min-width: min(6rem, 12vw); }}
-"""
+STYLE = Template(Path(__file__).with_name("style.css").read_text(encoding="utf-8")).substitute(vars(theme))
+
+
+def finding(text: str, lead: str = "") -> str:
+    """The computed sentence that a page or section opens with, under a bold `lead` if there is one."""
+    heading = lead and f"<strong>{html.escape(lead)}</strong>"
+    return f'<div class="ns finding">{heading}{html.escape(text)}</div>'
 
 
 def highlighted(text: str, marks: Mapping[str, Iterable[Span]]) -> str:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 NAMES = "#E69F00"  # A name, or a score that has seen names.
 MASKED = "#2B83C6"  # A score that has not.
+SETTING = "#9C7A54"  # What a story is about, apart from its plot.
 BASELINE = "#8C8C8C"  # TF-IDF, unrelated pairs, and whatever is only there for scale.
 PUBLISHED = "#CC79A7"  # Someone else's figure.
 MATCH = "#009E73"  # Passages, words or stories that correspond; a right answer.

@@ -33,13 +33,11 @@ _TOO_UNIFORM = (
 class Background:
     """Unrelated pairs of about the lengths of the pair being judged.
 
-    `misfit` names what the pair is and these are not, if that lets it beat them whatever it tells.
     `own` is the corpus's own pairs, where these are the `reference` instead.
     """
 
     space: Space
     source: str
-    misfit: str | None
     scale: Callable[[Method], Scale]
     warnings: list[str]
     own: Background | None = None
@@ -88,19 +86,18 @@ def background(space: Space, a: Story, b: Story) -> Background:
 
     labelled = "unrelated" if corpus.families else "unlabelled"
     source = f"the {len(nearest):,} {labelled} pairs closest in length in the corpus “{corpus.name}”"
-    foreign = _foreign_kind(scale, a, b)
-    own = Background(scale, source, foreign or _too_long(gaps), scores, warnings + _rough(gaps))
+    warnings += _out_of_domain(scale, a, b)
+    own = Background(scale, source, scores, warnings + _rough(gaps))
     if not unseen or corpus.digest != demo_corpus().digest:
         return own
 
     shipped = reference.shipped()
-    alike = np.flatnonzero(shipped["strangers"] == unseen)
+    alike = np.flatnonzero(shipped["unseen"] == unseen)
     chosen, gaps = _nearest(np.log(shipped["words"][:, alike]), wanted)
     kind = "real film plots" if unseen == 2 else "a real film plot and a demo story"
     return Background(
         scale,
         f"the {len(chosen):,} unrelated pairs of {kind} closest in length, as scored with the corpus “demo”",
-        foreign or _too_long(gaps),
         lambda method: Scale(shipped[reference.column(method)][alike[chosen]]),
         warnings + _rough(gaps),
         replace(own, warnings=[*own.warnings, _TOO_UNIFORM]),
@@ -115,12 +112,9 @@ def _nearest(lengths: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.nd
     return nearest, lengths[:, nearest].T - wanted
 
 
-def _too_long(gaps: np.ndarray) -> str | None:
-    return "texts this long" if np.median(gaps, axis=0).mean() < -_OUT_OF_RANGE else None
-
-
 def _rough(gaps: np.ndarray) -> list[str]:
-    if not _too_long(gaps) and np.sum(np.abs(gaps).max(axis=1) <= _OUT_OF_RANGE) >= _FEW_PAIRS:
+    too_long = np.median(gaps, axis=0).mean() < -_OUT_OF_RANGE
+    if not too_long and np.sum(np.abs(gaps).max(axis=1) <= _OUT_OF_RANGE) >= _FEW_PAIRS:
         return []
     bias = ", and run high" if np.median(gaps, axis=0).mean() < 0 else ""
     return [
@@ -129,16 +123,16 @@ def _rough(gaps: np.ndarray) -> list[str]:
     ]
 
 
-def _foreign_kind(space: Space, a: Story, b: Story) -> str | None:
-    """What both stories are and few of the corpus's are: any two such texts look alike."""
+def _out_of_domain(space: Space, a: Story, b: Story) -> list[str]:
+    """A warning if both stories are what few of the corpus's are: any two such texts look alike."""
     sample = space.sample[:: max(1, len(space.texts.sample) // _KIND_SAMPLE)]
     for name, kind, usual in (("texts in this language", language, "en"), ("scripts", is_script, False)):
         if (
             usual != (shared := kind(a)) == kind(b)
             and np.mean([kind(s) == shared for s in sample]) < _RARE_KIND
         ):
-            return name
-    return None
+            return [f"The corpus has few {name}, so any two of them get high percentiles, related or not."]
+    return []
 
 
 @cache

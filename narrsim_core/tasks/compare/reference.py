@@ -19,11 +19,8 @@ from narrsim_core.encoders import FLOAT32
 from narrsim_core.index.space import Space
 from narrsim_core.methods import known_methods
 from narrsim_core.methods.base import Method
-from narrsim_core.methods.roles import read_cast
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus
-from narrsim_core.tasks.compare.alignment import chance_cosines, fitted_sentences
-from narrsim_core.tasks.compare.casting import chance_pairings
 from narrsim_core.tasks.study.design import Design, split_queries
 from narrsim_core.text.masks import masks_for
 
@@ -32,16 +29,13 @@ FILE = Path(__file__).with_suffix(".npz")
 
 @cache
 def shipped() -> Mapping[str, np.ndarray]:
-    """For each pair: its `words` (shorter, longer), its number of `strangers`, and a score by method.
-
-    `cosines` and `pairings` are how well the films' sentences and characters match by chance.
-    """
+    """For each pair: its `words` (shorter, longer), how many are `unseen`, and each method's score."""
     return dict(np.load(FILE))
 
 
 def column(method: Method) -> str:
     """The name of a method's scores. The shipped LENS never sees a name, whatever the mask."""
-    return method.name if "lens" in method.needs else str(method)
+    return method.name if method.blind or "lens" in method.needs else str(method)
 
 
 def covers(method: Method) -> bool:
@@ -60,13 +54,9 @@ def measure(remakes: Corpus, methods: Iterable[str]) -> dict[str, np.ndarray]:
     families = np.array([story.family for story in (*films, *space.corpus.stories)])
     words = np.array([story.words for story in (*films, *space.corpus.stories)], np.int32)
     rows, columns = np.nonzero(np.triu(families[: len(films), None] != families))
-    sentences = fitted_sentences(space).sentences(films)
-    casts = list(map(read_cast, films, sentences.parts()))
     found = {
-        "cosines": chance_cosines(sentences, families).astype(np.float16),
-        "pairings": np.sort(chance_pairings(casts, families[: len(films)])).astype(np.float16),
         "words": np.sort([words[rows], words[columns]], axis=0),
-        "strangers": np.where(columns < len(films), 2, 1).astype(np.int8),
+        "unseen": np.where(columns < len(films), 2, 1).astype(np.int8),
     }
     for name in methods:
         index = space.index(name)
@@ -77,10 +67,11 @@ def measure(remakes: Corpus, methods: Iterable[str]) -> dict[str, np.ndarray]:
     return found
 
 
-if __name__ == "__main__":
+def columns() -> list[str]:
+    """The methods whose scores are shipped."""
     kinds = [kind for kind in known_methods().values() if kind.general]
-    measured = measure(
-        load_corpus("remakes"),
-        dict.fromkeys(column(kind(mask)) for kind in kinds for mask in masks_for(annotated=False)),
-    )
-    np.savez_compressed(FILE, allow_pickle=False, **measured)
+    return list(dict.fromkeys(column(kind(mask)) for kind in kinds for mask in masks_for(annotated=False)))
+
+
+if __name__ == "__main__":
+    np.savez_compressed(FILE, allow_pickle=False, **measure(load_corpus("remakes"), columns()))

@@ -1,154 +1,162 @@
-"""Two stories against each other: scores on a scale, the evidence, and a reading."""
+"""Two stories against each other: the verdict, which needs no corpus, and the way to the research scores."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from __future__ import annotations
 
-import numpy as np
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from narrsim_core.encoders.base import unit
-from narrsim_core.index.scale import Scale
+from narrsim_core.errors import BackendError
 from narrsim_core.index.space import Space
-from narrsim_core.methods import Methods, parse_method, parse_methods
-from narrsim_core.methods.base import Blend, Method
-from narrsim_core.methods.roles import read_cast
+from narrsim_core.methods import Methods, parse_methods
+from narrsim_core.methods.base import Method
+from narrsim_core.plot import model
+from narrsim_core.plot.episodes import Episode
+from narrsim_core.plot.profile import profiles
+from narrsim_core.plot.roles import Role
+from narrsim_core.plot.verdict import Judgement, Order, Verdict, judge
 from narrsim_core.stories import Story
-from narrsim_core.tasks.compare import reference
-from narrsim_core.tasks.compare.alignment import (
-    Match,
-    OrderTest,
-    chance_cosines,
-    fitted_sentences,
-    match_sentences,
-    order_test,
-)
-from narrsim_core.tasks.compare.background import Background, background
-from narrsim_core.tasks.compare.casting import Casting, corpus_pairings, pair_up
-from narrsim_core.tasks.compare.reading import Reading, read, shared_names
-from narrsim_core.tasks.compare.terms import Wording, compare_wording
+from narrsim_core.tasks.compare.names import SharedNames, shared_names
+from narrsim_core.tasks.compare.reading import Reading, read
+from narrsim_core.tasks.compare.research import Research, Score, default_methods, research
 from narrsim_core.text.cautions import check_story
+from narrsim_core.text.document import Document, read_all
 
-LEXICAL = ("tfidf", "lemma", "three-act", "orderless", "hybrid")
-BLIND = ("passages", "dtw", "embedding", "roles")  # Shown without names only: that is how `fusion` uses them.
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
-
-@dataclass(frozen=True)
-class Score:
-    """A method's score, and the share of unrelated pairs of about these lengths that score lower."""
-
-    score: float
-    percentile: float
-
-
-@dataclass(frozen=True)
-class Meaning:
-    """The evidence that needs the encoder. None of it has seen a name, but for `fusion`'s words."""
-
-    shares: dict[str, dict[str, float]]
-    matches: list[Match]
-    order: OrderTest | None
-    casting: Casting
+_FEWEST_SENTENCES = 4  # With fewer, no order can pass a test.
+_TOPICS = 6
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
-    """`meaning` is there when `fusion` was among the methods; otherwise the reading rests on words."""
+class Answer:
+    """All that follows from the two texts alone. `topics` are the most telling words that they share."""
 
     a: Story
     b: Story
-    methods: dict[str, Method]
-    scores: dict[str, Score]
-    reading: Reading
-    wording: Wording
-    meaning: Meaning | None
-    background: str
+    plot: Verdict
+    setting: Verdict
+    names: SharedNames
+    topics: list[str]
+    order: Order | None
+    episodes: list[Episode]
+    roles: list[Role]
     backends: dict[str, str]
     warnings: list[str]
 
+    @cached_property
+    def reading(self) -> Reading:
+        """The answer in words."""
+        return read(self.plot, self.setting, self.names, self.order, identical=self.a.text == self.b.text)
+
+    def passages(self, episode: Episode) -> tuple[str | None, str | None]:
+        """An episode as each story tells it."""
+        a, b = (
+            sentences and " ".join(Document.of(story).originals[sentences.start : sentences.stop])
+            for story, sentences in ((self.a, episode.a), (self.b, episode.b))
+        )
+        return a or None, b or None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys of `narrsim compare --json` that no corpus can change."""
+        return {
+            "reading": {"kind": self.reading.kind, "text": str(self.reading)},
+            "plot": asdict(self.plot),
+            "setting": {"score": self.setting.score, "verdict": self.setting.verdict, "topics": self.topics},
+            "names": {"score": self.names.share, "shared": self.names.names},
+            "episodes": [
+                {"kind": episode.kind, "label": episode.label}
+                | dict(zip("ab", self.passages(episode), strict=True))
+                for episode in self.episodes
+            ],
+            "order_p": self.order and self.order.p,
+            # Programs written for release 1.0 read the confidence as `percentile`.
+            "roles": [
+                {"a": role.a.name, "b": role.b.name}
+                | dict.fromkeys(("confidence", "percentile"), role.strength)
+                for role in self.roles
+            ],
+        }
+
+
+class Comparison:
+    """An `Answer`, and the research scores, for which the corpus is fitted when they are first asked for."""
+
+    def __init__(self, answer: Answer, space: Space, methods: dict[str, Method]) -> None:
+        self.answer, self._space, self._methods = answer, space, methods
+        self.reading, self.plot, self.setting = answer.reading, answer.plot, answer.setting
+
+    @cached_property
+    def research(self) -> Research:
+        return research(self._space, self.answer.a, self.answer.b, self._methods)
+
+    @property
+    def scores(self) -> dict[str, Score]:
+        return self.research.scores
+
+    @property
+    def background(self) -> str:
+        return self.research.background
+
+    @property
+    def backends(self) -> dict[str, str]:
+        return self.answer.backends | self.research.backends
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.answer.warnings + self.research.warnings
+
     def to_dict(self) -> dict[str, Any]:
         """What `narrsim compare --json` prints, but for LENS's split."""
-        found: dict[str, Any] = {
-            "scores": {name: asdict(score) for name, score in self.scores.items()},
-            "reading": {"kind": self.reading.kind, "text": str(self.reading)},
-            "background": self.background,
-            "backends": self.backends,
-            "warnings": self.warnings,
-        }
-        if meaning := self.meaning:
-            found["shares"] = meaning.shares
-            found["order_p"] = meaning.order and meaning.order.p
-            found["roles"] = [
-                {"a": pair.a.name, "b": pair.b.name, "percentile": pair.percentile}
-                for pair in meaning.casting.pairings
-            ]
-        return found
+        notes = {"backends": self.backends, "warnings": self.warnings}
+        return self.answer.to_dict() | self.research.to_dict() | notes
+
+    def to_frame(self) -> DataFrame:
+        """A row for each episode."""
+        from pandas import DataFrame
+
+        return DataFrame(self.answer.to_dict()["episodes"], columns=["kind", "label", "a", "b"])
 
     def __repr__(self) -> str:
         return f"<Comparison: {self.reading}>"
 
 
-def lexical_methods(mask: str = "all") -> list[str]:
-    """The methods that need no model, with names and without."""
-    return [name for method in LEXICAL for name in (method, f"{method}:{mask}")]
-
-
-def fused_methods(mask: str = "all") -> list[str]:
-    """`fusion` with names and without, which a full comparison needs fitted."""
-    return ["fusion", f"fusion:{mask}"]
-
-
-def default_methods(mask: str = "all") -> list[str]:
-    """What a comparison scores unless told otherwise."""
-    return [*fused_methods(mask), *(f"{method}:all" for method in BLIND), *lexical_methods(mask)]
-
-
 def compare_stories(space: Space, a: Story, b: Story, methods: Methods | None = None) -> Comparison:
-    """Compare two stories as plain text, against the unrelated pairs of `space`'s corpus."""
+    """Compare two stories as plain text. Word-counting `methods` go on where no model can be had."""
     chosen = parse_methods(default_methods() if methods is None else methods, space.settings)
+    found = answer(a, b, required=any(method.needs for method in chosen.values()))
+    return Comparison(found, space, chosen)
+
+
+def answer(a: Story, b: Story, *, required: bool = True) -> Answer:
+    """The verdict and its evidence. Unless it is `required`, a missing encoder makes it unknown."""
     warnings = list(dict.fromkeys(check_story(a) + check_story(b)))
-    scale = background(space, a, b)
-
-    def measure(method: Method) -> Score:
-        score = scale.space.index(method).pair(a, b)
-        return Score(score, scale.percentile(method, score))
-
-    scores = {name: measure(method) for name, method in chosen.items()}
-    fused = [method for method in chosen.values() if isinstance(method, Blend) and method.needs]
-    names, plot = shared_names(a, b), parse_method("fusion:all" if fused else "lemma:all", space.settings)
-    likeness, main = measure(plot).percentile, scale.of(plot)
-    meaning = _meaning(main, a, b, [*fused, plot]) if fused else None
-    warnings += main.warnings
-    reading = read(likeness, names, meaning.order if meaning else None, main.misfit, rough=bool(warnings))
-    if a.text == b.text:
-        reading = Reading(
-            "same-names", "The two texts are identical.", "Give two different stories to compare."
-        )
-    elif not meaning:
-        reading = replace(
-            reading, reasons=f"{reading.reasons} This rests on shared words alone, and ignores order."
-        )
-    backends = {role: name for method in chosen.values() for role, name in method.backends().items()}
-    if apart := [name for name, method in chosen.items() if scale.of(method) is not main]:
-        other = scale.of(chosen[apart[0]])
-        warnings += [f"The percentiles of {', '.join(apart)} are among {other}.", *other.warnings]
-    wording = compare_wording(scale.space, a, b)
-    return Comparison(
-        a, b, chosen, scores, reading, wording, meaning, str(main), backends, list(dict.fromkeys(warnings))
+    documents, judgement = [Document.of(a), Document.of(b)], None
+    try:
+        judgement = judge(*profiles(documents))
+        read_all(documents)
+    except BackendError as error:
+        if required and not judgement:
+            raise
+        lost = "are no episodes or roles" if judgement else "is no verdict"
+        warnings.append(f"{error} Until then there {lost}, and names are known by capitals alone.")
+        names = shared_names(*(Document.of(story, capitals=True).cast for story in (a, b)))
+        episodes, roles = [], []
+    else:
+        names = shared_names(*(document.cast for document in documents))
+        episodes = judgement.episodes
+        roles = sorted(judgement.roles, key=lambda role: documents[0].cast.index(role.a))
+    if not judgement:
+        plot, setting = Verdict(0, "unknown", "The encoder is missing."), Verdict(0, "different")
+        return Answer(a, b, plot, setting, names, [], None, [], [], {}, warnings)
+    has_order = min(len(document.sentences) for document in documents) >= _FEWEST_SENTENCES
+    order, verdicts = judgement.order if has_order else None, (judgement.plot, judgement.setting)
+    return Answer(
+        a, b, *verdicts, names, _topics(judgement), order, episodes, roles, model.backends(), warnings
     )
 
 
-def _meaning(scale: Background, a: Story, b: Story, fused: list[Method]) -> Meaning:
-    space, sentences = scale.space, fitted_sentences(scale.space)
-    shares = {str(method): space.index(method).method.explain(a, b) for method in fused}
-    if scale.own and space.is_unseen(a) and space.is_unseen(b):
-        cosines, pairings = Scale(reference.shipped()["cosines"]), Scale(reference.shipped()["pairings"])
-    else:
-        name = ("chance cosines", space.corpus.digest, space.settings)
-        cosines = space.texts.once(name, lambda: Scale(chance_cosines(sentences.own, space.groups)))
-        pairings = corpus_pairings(space)
-    rows_a, rows_b = sentences.sentences([a, b]).parts()
-    if scale.misfit:  # What all such texts have in common would pass for a match.
-        common = np.vstack([rows_a, rows_b]).mean(axis=0)
-        rows_a, rows_b = unit(rows_a - common), unit(rows_b - common)
-    matches = match_sentences(rows_a, rows_b, cosines)
-    casting = pair_up(read_cast(a, rows_a), read_cast(b, rows_b), rows_a, rows_b, pairings)
-    return Meaning(shares, matches, order_test(rows_a, rows_b, matches), casting)
+def _topics(judgement: Judgement) -> list[str]:
+    mine, theirs = judgement.a.words, judgement.b.words
+    return sorted(mine.keys() & theirs.keys(), key=lambda word: (-mine[word] * theirs[word], word))[:_TOPICS]

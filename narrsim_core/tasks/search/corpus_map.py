@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from narrsim_core.errors import InputError
+from narrsim_core.index.index import Index
 from narrsim_core.index.space import Space
+from narrsim_core.methods import OneMethod
 from narrsim_core.progress import report
 from narrsim_core.settings import SEED
 from narrsim_core.stories import Story
@@ -13,11 +15,11 @@ from narrsim_core.stories import Story
 _FEWEST, _PERPLEXITY, _ANCHORS = 5, 8, 3
 
 
-def layout(space: Space, method: str) -> np.ndarray:
+def layout(space: Space, method: OneMethod) -> np.ndarray:
     """A point for each story of the sample, by t-SNE on the method's scores."""
     if len(space.texts.sample) < _FEWEST:
         raise InputError(f"A map needs at least {_FEWEST} stories.")
-    index = space.index(method)
+    index = _index(space, method)
 
     def draw() -> list[list[float]]:
         scores = index.sample_scores.astype(float)
@@ -37,12 +39,19 @@ def layout(space: Space, method: str) -> np.ndarray:
     return np.array(space.result("maps", draw, method=index.method))
 
 
-def locate(space: Space, method: str, points: np.ndarray, stories: Sequence[Story]) -> np.ndarray:
+def locate(space: Space, method: OneMethod, points: np.ndarray, stories: Sequence[Story]) -> np.ndarray:
     """A point for each of `stories`: its own if it is on the map, else beside its nearest there."""
-    index = space.index(method)
+    index = _index(space, method)
     scores = index.against_sample(index.features_of(stories), len(stories))
     nearest = np.argsort(-scores, axis=1)[:, :_ANCHORS]
     placed = np.average(points[nearest], axis=1, weights=20.0 ** -np.arange(_ANCHORS))
     for row, column in zip(*np.nonzero(space.texts.copies(stories)), strict=True):
         placed[row] = points[column]
     return placed
+
+
+def _index(space: Space, method: OneMethod) -> Index:
+    """A probability is near 0 for all but relatives, so such a method is mapped by its `rough` one."""
+    index = space.index(method)
+    rough = index.method.calibrated and index.method.rough
+    return space.index(index.method.sibling(rough)) if rough else index

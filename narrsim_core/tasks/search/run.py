@@ -1,33 +1,30 @@
 """The stories of a corpus that are nearest to one story, each with its best passage."""
 
-from collections import Counter, defaultdict
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from narrsim_core.encoders import get_encoder
-from narrsim_core.encoders.lexicon import tokens
-from narrsim_core.encoders.vectors import sentence_vectors
 from narrsim_core.errors import InputError
 from narrsim_core.index import shortlist
 from narrsim_core.index.index import Index
 from narrsim_core.index.scale import Scale
 from narrsim_core.index.space import Space
 from narrsim_core.methods import OneMethod
-from narrsim_core.methods.base import Method
+from narrsim_core.plot import model
+from narrsim_core.plot.profile import profiles
+from narrsim_core.plot.verdict import Judgement, judge_all
 from narrsim_core.stories import Story, Where
-from narrsim_core.tasks.compare.alignment import best_matches
 from narrsim_core.tasks.compare.background import background, scale_space
+from narrsim_core.tasks.search.passages import by_meaning, by_words
 from narrsim_core.text.cautions import check_story
 from narrsim_core.text.document import Document
-from narrsim_core.text.masks import PLACEHOLDER
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 CLEAR_HIT = 0.05
-_MOST_PLACES = 20  # A word in more of the query's sentences than this points to none of them.
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,8 @@ class Hit:
     """`passage` is the hit's sentence nearest to any of the query's, and `query_passage` that one.
 
     `score` ranks the hits, and includes any hubness correction. `percentile` is the pair's own, among
-    the corpus's unrelated pairs; a tiny corpus has too few to give one.
+    the corpus's unrelated pairs; a tiny corpus has too few to give one, and a calibrated score needs none.
+    The verdicts on plot and setting are Compare's. A method that loads no model gives none.
     """
 
     id: str
@@ -45,6 +43,9 @@ class Hit:
     family: str | None
     passage: str
     query_passage: str
+    verdict: str | None = None
+    plot_score: float | None = None
+    setting: str | None = None
 
 
 @dataclass(frozen=True)
@@ -86,45 +87,36 @@ def search_corpus(
     places = [place for place in ranked.tolist() if place != corpus.place(story)][:top]
     if chosen.published and not np.any(scores[places] > 0):
         warnings.append("No story shares a word with this one, so the order of the hits means nothing.")
-    best = _by_meaning if chosen.needs else _by_words
-    asked, is_scale = Document.of(story).originals, scale_space(space) is space
+    stories = [corpus.stories[place] for place in places]
+    judged: Sequence[Judgement | None] = [None] * len(stories)
+    backends = chosen.backends()
+    if chosen.needs:
+        mine, *theirs = profiles([Document.of(one) for one in (story, *stories)])
+        judged = judgements = judge_all([(mine, profile) for profile in theirs])
+        passages, backends = map(by_meaning, judgements), backends | model.backends()
+    else:
+        passages = iter(by_words(chosen, [story, *stories]))
+    asked, is_scale = Document.of(story).originals, not chosen.calibrated and scale_space(space) is space
     hits: list[Hit] = []
-    for place, (mine, theirs) in zip(
-        places, best(chosen, [story, *(corpus.stories[p] for p in places)]), strict=True
-    ):
-        hit = corpus.stories[place]
+    for place, hit, (own, other), judgement in zip(places, stories, passages, judged, strict=True):
         score, percentile = float(scores[place]), None
         if is_scale:
             scale = background(space, story, hit).of(chosen)
             percentile = scale.percentile(chosen, score + index.handicap[place])
             warnings += [] if hits else scale.warnings
-        hits.append(
-            Hit(
-                hit.id,
-                hit.title,
-                score,
-                percentile,
-                hit.family,
-                Document.of(hit).originals[theirs],
-                asked[mine],
-            )
+        found = Hit(
+            hit.id, hit.title, score, percentile, hit.family, Document.of(hit).originals[other], asked[own]
         )
+        if judgement:
+            plot = judgement.plot
+            found = replace(
+                found, verdict=plot.verdict, plot_score=plot.score, setting=judgement.setting.verdict
+            )
+        hits.append(found)
     chance = None
     if hits and is_scale and corpus.families:
         chance = _chance(space, index, story, hits[0].score, len(among))
-    return Search(hits, chance, str(chosen), chosen.backends(), warnings)
-
-
-def search_finding(found: Search) -> str:
-    """The top hit, and whether it is closer than chance would bring."""
-    if not found.hits:
-        return "The corpus holds no other story."
-    nearest = f"The nearest story is “{found.hits[0].title}”"
-    if found.chance is None:
-        return f"{nearest}."
-    doubt = "a clear match" if found.chance <= CLEAR_HIT else "but it may be so by chance"
-    share = f"{found.chance:.0%}" if found.chance >= 0.01 else "under 1%"
-    return f"{nearest}, {doubt}: in {share} of searches here, some unrelated story does as well."
+    return Search(hits, chance, str(chosen), backends, warnings)
 
 
 def _chance(space: Space, index: Index, story: Story, score: float, tries: int) -> float:
@@ -153,29 +145,3 @@ def _chance(space: Space, index: Index, story: Story, score: float, tries: int) 
 def _lead(best: float, scores: np.ndarray) -> float:
     middle, high = np.quantile(scores, [0.5, 0.9])
     return float((best - middle) / max(high - middle, 1e-9))
-
-
-def _by_meaning(method: Method, stories: list[Story]) -> list[tuple[int, int]]:
-    """For each story after the first, the pair of sentences that are nearest with names hidden."""
-    mine, *others = sentence_vectors(get_encoder(method.settings.encoder), stories, "all")
-    found = (max(best_matches(mine, rows), key=lambda match: match.cosine) for rows in others)
-    return [(match.a, match.b) for match in found]
-
-
-def _by_words(method: Method, stories: list[Story]) -> list[tuple[int, int]]:
-    """The sentence pair with the most shared words, each counting for less the commoner it is here."""
-    mine, *others = ([set(tokens(text)) for text in Document.of(one).lemmas(method.mask)] for one in stories)
-    spread = Counter(word for sentences in (mine, *others) for words in sentences for word in words)
-    where = defaultdict(list)
-    for i, words in enumerate(mine):
-        for word in words - {PLACEHOLDER}:
-            where[word].append(i)
-    best = []
-    for sentences in others:
-        shared: defaultdict[tuple[int, int], float] = defaultdict(float)
-        for j, words in enumerate(sentences):
-            for word in sorted(words & where.keys()):
-                for i in where[word][:_MOST_PLACES]:
-                    shared[i, j] += spread[word] ** -0.5
-        best.append(max(shared, key=shared.__getitem__, default=(0, 0)))
-    return best
