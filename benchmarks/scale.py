@@ -16,7 +16,7 @@ from narrsim_core.settings import SEED
 from narrsim_core.stats.metrics import locate
 from narrsim_core.store import paths
 from narrsim_core.stories import Corpus, Story
-from narrsim_core.tasks.search import search_corpus
+from narrsim_core.tasks.search.run import search_corpus
 from narrsim_core.tasks.study.design import Design, split_queries
 from narrsim_core.tasks.study.ranking import candidates
 from narrsim_core.tasks.study.run import run_study

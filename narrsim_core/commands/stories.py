@@ -75,7 +75,7 @@ def _research(found: "Comparison", report: Path | None, as_json: bool) -> None:
         options.print_json(found.to_dict() | {"lens": split and asdict(split)})
         return
     scores = f"{to_text(shown_scores(research))}\nPercentiles are among {found.background}."
-    parts = as_text(found.answer), scores, split and split_sentence(split), options.ran(found.backends)
+    parts = as_text(found.answer), scores, split_sentence(split) if split else "", options.ran(found.backends)
     typer.echo("\n\n".join(filter(None, parts)))
 
 

@@ -48,7 +48,7 @@ def read_numbers(name: str, data: bytes) -> DataFrame:
         if kind == "parquet":
             frame = pd.read_parquet(io.BytesIO(data))
             return frame.set_index(frame.columns[0]) if isinstance(frame.index, pd.RangeIndex) else frame
-        table = read_delimited(name, data, lambda header: fold(header) == "id")
+        table = read_delimited(name, data, lambda header: "other" if fold(header) == "id" else None)
         frame = pd.DataFrame([row.cells for row in table.rows], columns=table.header).fillna("")
         cells = frame.set_index(frame.columns[0]).replace("", "nan")
         return cells.map(lambda cell: cell.replace(",", "."))  # Much of Europe writes 0,5.

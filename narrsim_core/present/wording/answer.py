@@ -65,7 +65,7 @@ def episodes_sentence(found: Answer) -> str:
     changes = [
         f"{verb} {counts[kind]}" for kind, verb in (("dropped", "drops"), ("added", "adds")) if counts[kind]
     ]
-    return " ".join(filter(None, [f"{told}.", changes and f"B {' and '.join(changes)}.", _order(found)]))
+    return " ".join(filter(None, [f"{told}.", f"B {' and '.join(changes)}." * bool(changes), _order(found)]))
 
 
 def _order(found: Answer) -> str:

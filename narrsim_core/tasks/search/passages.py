@@ -18,7 +18,7 @@ _BLOCK = 512
 def by_meaning(judgement: Judgement) -> tuple[int, int]:
     """The nearest sentences with names hidden: by both encoders if the plots are related, else by subject."""
     encoders = slice(None) if judgement.related else slice(1, None)
-    mine, theirs = (np.hstack(profile.sentences[encoders]) for profile in (judgement.a, judgement.b))
+    mine, theirs = (np.hstack([*profile.sentences[encoders]]) for profile in (judgement.a, judgement.b))
     best = np.concatenate(
         [(mine[at : at + _BLOCK] @ theirs.T).max(axis=1) for at in range(0, len(mine), _BLOCK)]
     )

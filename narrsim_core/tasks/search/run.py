@@ -93,9 +93,9 @@ def search_corpus(
     if chosen.needs:
         mine, *theirs = profiles([Document.of(one) for one in (story, *stories)])
         judged = judgements = judge_all([(mine, profile) for profile in theirs])
-        passages, backends = map(by_meaning, judgements), backends | model.backends()
+        passages, backends = list(map(by_meaning, judgements)), backends | model.backends()
     else:
-        passages = iter(by_words(chosen, [story, *stories]))
+        passages = by_words(chosen, [story, *stories])
     asked, is_scale = Document.of(story).originals, not chosen.calibrated and scale_space(space) is space
     hits: list[Hit] = []
     for place, hit, (own, other), judgement in zip(places, stories, passages, judged, strict=True):
