@@ -9,7 +9,6 @@ import time
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 from statistics import mean
 
@@ -21,13 +20,14 @@ from narrsim_core.text.document import Document, read_all
 from narrsim_core.text.lexicon import PRONOUNS
 
 LEADS, SHOWN = 3, 5
+HALVES = {"tuned on": slice(0, None, 2), "held out": slice(1, None, 2), "all": slice(None)}
 
 Judged = tuple[int, list[int | None]]  # How many leads a text has, and who each character shown is.
 
 
-def _openings(data: Path) -> Iterator[tuple[Document, list[tuple[int, int, int, int]]]]:
+def _openings(data: Path, half: slice) -> Iterator[tuple[Document, list[tuple[int, int, int, int]]]]:
     """Each LitBank text, with its labelled mentions: length, start, end and character."""
-    rows = _rows(data / "litbank/cast.jsonl")
+    rows = _rows(data / "litbank/cast.jsonl")[half]
     # The whole text is read, so that offsets agree with the labels'.
     documents = [Document(Story("", "", row["text"]), Body(row["text"], [])) for row in rows]
     read_all(documents)
@@ -40,22 +40,22 @@ def _openings(data: Path) -> Iterator[tuple[Document, list[tuple[int, int, int, 
         yield document, spans
 
 
-def litbank(data: Path) -> Iterator[Judged]:
+def litbank(data: Path, half: slice) -> Iterator[Judged]:
     """A character shown is the labelled one with most of its names and descriptions, if that is half."""
-    for document, spans in _openings(data):
+    for document, spans in _openings(data, half):
         yield LEADS, [_labelled(character, document.text, spans) for character in document.cast[:SHOWN]]
 
 
-def pronouns(data: Path) -> Iterator[list[bool]]:
+def pronouns(data: Path, half: slice) -> Iterator[bool]:
     """For each labelled he, she, him, her or his of a text: whether it went to the right character."""
-    for document, spans in _openings(data):
+    for document, spans in _openings(data, half):
         given = {
             span: who
             for character in document.cast
             for who in [_labelled(character, document.text, spans)]
             for span in character.mentions
         }
-        yield [
+        yield from [
             given.get((start, end)) == who
             for _, start, end, who in spans
             if PRONOUNS.get(document.text[start:end].lower()) in ("he", "she")
@@ -70,13 +70,13 @@ def _labelled(character: Character, text: str, spans: list[tuple[int, int, int, 
     return votes.most_common(1)[0][0] if 2 * votes.total() >= len(mentions) else None
 
 
-def tales(data: Path) -> Iterator[Judged]:
+def tales(data: Path, half: slice) -> Iterator[Judged]:
     """A character shown is the first labelled one whose words hold the last word of its name."""
     texts = {
         row["id"]: row["text"] for name in ("grimm", "aesop") for row in _rows(data / name / "families.jsonl")
     }
     labels = tomllib.loads(Path(__file__).with_name("tale_leads.toml").read_text())
-    for tale, line in labels.items():
+    for tale, line in list(labels.items())[half]:
         everyone = [set(words.split("/")) for words in line.replace("|", "").split()]
         cast = Document.of(Story(tale, tale, texts[tale])).cast[:SHOWN]
         words = [character.name.partition(" (")[0].split()[-1].lower() for character in cast]
@@ -113,13 +113,11 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path, help="The folder of litbank/, grimm/, aesop/ and squality/.")
     data = arguments.parse_args().data
-    for name, texts in (("LitBank", list(litbank(data))), ("Tales", list(tales(data)))):
-        for half, part in (("tuned on", texts[::2]), ("held out", texts[1::2]), ("all", texts)):
-            found, real = rates(part)
-            print(f"{name}, {half} ({len(part)}): {found:.1%} of leads shown, {real:.1%} of those real")
-    right = list(pronouns(data))
-    for half, lists in (("tuned on", right[::2]), ("held out", right[1::2])):
-        print(f"LitBank, {half}: {mean(chain(*lists)):.1%} of he and she go to the right character")
+    for label, half in HALVES.items():
+        for name, texts in (("LitBank", list(litbank(data, half))), ("Tales", list(tales(data, half)))):
+            found, real = rates(texts)
+            print(f"{name}, {label} ({len(texts)}): {found:.1%} of leads shown, {real:.1%} of those real")
+        print(f"LitBank, {label}: {mean(pronouns(data, half)):.1%} of he and she go to the right character")
     print(f"Reading costs {cost(data):.2f} times spaCy's full pipeline")
 
 

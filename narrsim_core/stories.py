@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 from narrsim_core import limits
 from narrsim_core.errors import InputError
@@ -19,6 +19,7 @@ T = TypeVar("T")
 Where = str | Iterable[str] | Mapping[str, object]
 """Conditions on columns: "COLUMN=VALUE", several of those, or a value or a list of values by column."""
 ROLES = ("id", "title", "family", "text")
+Edit = Literal["merge", "split", "rename", "remove"]
 SCANNED = "scanned page"  # The kind of `Skipped` that has no text to put back.
 
 _UNACCENTED = str.maketrans("łøđħı’", "lodhi'") | dict.fromkeys(range(0x300, 0x370))
@@ -117,8 +118,19 @@ class Story:
     def digest(self) -> str:
         """Identifies everything that a score can depend on."""
         annotation = self.annotation and self.annotation.digest
-        reading = (self.cast_edits, self.restored, self.skipped) if self.cast_edits or self.restored else ()
-        return _digest(self.text, annotation, self.names, self.not_names, *reading)
+        reading = (self.cast_edits, self.restored, self.restored and self.skipped)
+        return _digest(self.text, annotation, self.names, self.not_names, *(reading if any(reading) else ()))
+
+    def edited(self, edit: Edit, name: str, other: str = "") -> Story:
+        """This story with one more correction to the character called `name`.
+
+        `merge` joins them to `other`, `split` makes their alias `other` a character of its own, `rename`
+        calls them `other`, and `remove` takes them out of the cast.
+        """
+        if edit not in get_args(Edit):
+            raise InputError(f"There is no correction “{edit}”. Choose from {', '.join(get_args(Edit))}.")
+        line = "\t".join(" ".join(part.split()) for part in (edit, name, other))
+        return replace(self, cast_edits=(*self.cast_edits, line))
 
     def cell(self, column: str) -> str:
         """What this story holds in one of `ROLES` or in a column of `meta`; "" if nothing."""

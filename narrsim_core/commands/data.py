@@ -19,7 +19,7 @@ from narrsim_core.datasets.tables import Layout, one_line
 from narrsim_core.errors import InputError
 from narrsim_core.present.exports.tables import to_text
 from narrsim_core.store import corrections
-from narrsim_core.stories import Story
+from narrsim_core.stories import Edit, Story
 
 app = typer.Typer(help="List, fetch, import, show, change and export datasets.", no_args_is_help=True)
 
@@ -162,15 +162,36 @@ def correct(
     story_id: Annotated[str, typer.Argument(metavar="ID", help="A story's id.")],
     names: Annotated[str | None, typer.Option(help="Words that are names, with commas between.")] = None,
     not_names: Annotated[str | None, typer.Option(help="Words that are not names.")] = None,
+    restore: Annotated[str | None, typer.Option(help="Kinds of set-aside text to read after all.")] = None,
+    reset_cast: Annotated[
+        bool, typer.Option("--reset-cast", help="Drop the cast's earlier corrections.")
+    ] = False,
+    split: Annotated[
+        list[str] | None, typer.Option(help="CHARACTER=ALIAS: the alias is someone else.")
+    ] = None,
+    merge: Annotated[
+        list[str] | None, typer.Option(help="CHARACTER=OTHER: they are one, called OTHER.")
+    ] = None,
+    rename: Annotated[list[str] | None, typer.Option(help="CHARACTER=NEW NAME.")] = None,
+    remove: Annotated[list[str] | None, typer.Option(help="A character that is none.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Save corrections to the names that are found in a story. An empty list clears them."""
+    """Save corrections to the names and the cast that are found in a story. An empty list clears it."""
+    from narrsim_core.tasks import read
+
     lists: dict[str, Any] = {
         field: tuple(word.strip() for word in words.split(",") if word.strip())
-        for field, words in (("names", names), ("not_names", not_names))
+        for field, words in (("names", names), ("not_names", not_names), ("restored", restore))
         if words is not None
     }
-    _tell(data.correct(name, replace(catalog.open_corpus(name).story(story_id), **lists)), as_json)
+    story = replace(catalog.open_corpus(name).story(story_id), **lists)
+    story = replace(story, cast_edits=()) if reset_cast else story
+    story = read.restore(story, story.restored) if restore else story
+    edits: dict[Edit, list[str] | None] = {"split": split, "merge": merge, "rename": rename, "remove": remove}
+    for edit, given in edits.items():
+        for who, _, other in (pair.partition("=") for pair in given or ()):
+            story = read.edit_cast(story, edit, who.strip(), other.strip())
+    _tell(data.correct(name, story), as_json)
 
 
 @app.command()

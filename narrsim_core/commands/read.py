@@ -1,6 +1,5 @@
 """`narrsim read`."""
 
-from dataclasses import replace
 from itertools import groupby
 from textwrap import shorten
 from typing import Annotated
@@ -10,7 +9,6 @@ import typer
 from narrsim_core.commands import options
 from narrsim_core.commands.stories import StoryFile
 from narrsim_core.datasets.documents import load_story
-from narrsim_core.errors import InputError
 
 _WIDTH = 90
 
@@ -24,14 +22,10 @@ def read(
     as_json: options.Json = False,
 ) -> None:
     """Show what is read in a story: what is set aside, the cast and the events."""
-    from narrsim_core.tasks.read import read_story
-    from narrsim_core.text.body import restorable
+    from narrsim_core.tasks import read as reader
 
     loaded = load_story(story)
-    kinds = restorable(loaded)
-    if unknown := [kind for kind in restore or () if kind not in kinds]:
-        raise InputError(f"No “{unknown[0]}” was set aside. What was: {', '.join(kinds) or 'nothing'}.")
-    reading = read_story(replace(loaded, restored=tuple(restore)) if restore else loaded)
+    reading = reader.read_story(reader.restore(loaded, restore) if restore else loaded)
     options.warn(reading.warnings)
     if as_json:
         options.print_json(reading.to_dict())

@@ -182,7 +182,7 @@ def with_cell(story: Story, column: str, value: object) -> Story:
         return replace(story, meta={key: text for key, text in {**story.meta, column: cell}.items() if text})
     if not cell:
         raise InputError(f"“{story.title}” cannot be left without a text. Delete the story instead.")
-    return replace(story, text=cell, annotation=None)  # A tagger's offsets fit only the old text.
+    return replace(story, text=cell, annotation=None, skipped=())  # Their offsets fit only the old text.
 
 
 def with_stories(corpus: Corpus, edited: Mapping[str, Story]) -> Corpus:

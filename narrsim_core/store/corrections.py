@@ -14,13 +14,23 @@ FIELDS = tuple(f.name for f in fields(Story) if f.name not in (*ROLES, "private"
 
 def of(story: Story) -> dict[str, Any]:
     """The corrections that the user has made to this story, by field."""
+    return {name: value for name, value in kept(story).items() if name != "skipped" or story.restored}
+
+
+def kept(story: Story) -> dict[str, Any]:
+    """The same, and what its file's reader set aside, which the user may yet put back."""
     return {name: value for name in FIELDS if (value := getattr(story, name))}
 
 
 def described(story: Story) -> str:
     """The corrections that are lists of words, for a reader."""
     words = {name: value for name, value in of(story).items() if isinstance(value[0], str)}
-    return "; ".join(f"{name.replace('_', ' ')}: {', '.join(value)}" for name, value in words.items())
+    edits = [
+        line.rstrip("\t").replace("\t", ": ", 1).replace("\t", " → ") for line in words.pop("cast_edits", ())
+    ]
+    return "; ".join(
+        [*(f"{name.replace('_', ' ')}: {', '.join(value)}" for name, value in words.items()), *edits]
+    )
 
 
 def parse(stored: dict[str, Any]) -> dict[str, Any]:

@@ -324,7 +324,7 @@ def _pack(corpus: Corpus | None, triples: Sequence[Triple | None]) -> Members:
 def _entry(story: Story) -> dict[str, Any]:
     more = {
         "meta": {column: story.cell(column) for column in story.meta},
-        "corrections": corrections.of(story),
+        "corrections": corrections.kept(story),
         "annotation": story.annotation and story.annotation.digest,
     }
     return {role: getattr(story, role) for role in ROLES} | {

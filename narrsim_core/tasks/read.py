@@ -1,9 +1,12 @@
 """What was read in a story."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from narrsim_core.stories import Skipped, Story
+from narrsim_core.errors import InputError
+from narrsim_core.stories import Edit, Skipped, Story
+from narrsim_core.text.body import restorable
 from narrsim_core.text.cast import Character
 from narrsim_core.text.cautions import check_story
 from narrsim_core.text.document import Document
@@ -54,6 +57,29 @@ class Reading:
             ],
             "warnings": self.warnings,
         }
+
+
+def edit_cast(story: Story, edit: Edit, name: str, other: str = "") -> Story:
+    """`story.edited`, but a correction that would change nothing is refused."""
+    cast = {character.name: character for character in Document.of(story).cast}
+    if name not in cast:
+        raise InputError(
+            f"“{story.title}” has no character “{name}”. Choose from: {', '.join(list(cast)[:30])}."
+        )
+    choices = {"merge": [one for one in cast if one != name], "split": list(cast[name].aliases)}.get(edit)
+    edited = story.edited(edit, name, other)
+    if Document.of(edited).cast == Document.of(story).cast:
+        hint = f" Choose from: {', '.join(choices[:30])}." if choices else ""
+        raise InputError(f"To {edit} “{name}” by “{other}” would change nothing.{hint}")
+    return edited
+
+
+def restore(story: Story, kinds: Sequence[str]) -> Story:
+    """`story` with these kinds of text read after all, and no others."""
+    aside = restorable(story)
+    if unknown := [kind for kind in kinds if kind not in aside]:
+        raise InputError(f"No “{unknown[0]}” was set aside. What was: {', '.join(aside) or 'nothing'}.")
+    return replace(story, restored=tuple(kinds))
 
 
 def read_story(story: Story) -> Reading:

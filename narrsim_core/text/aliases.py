@@ -16,6 +16,7 @@ _TRAVEL = wordset(
     "go travel move return come arrive sail fly drive flee head journey reach leave live stay ride walk "
     "escape send set back trip flight voyage ticket road train way depart march enter bear"
 )
+_PUBLISH = wordset("read sing publish compose recite stage title entitle")
 _WIVES, _DAUGHTERS = wordset("mrs madame mme lady"), wordset("miss mademoiselle mlle")
 _NEAR = 10  # Tokens.
 _SURE = 2  # The vote of a use that only a character has.
@@ -140,7 +141,9 @@ def _vote(tokens: list[Token], token: Token, name: Name) -> float:
         return _SURE
     if token.dep in ("compound", "nmod", "amod") and is_noun(token.head) and not token.head.is_name:
         return -1
-    if token.dep in ("amod", "acomp", "advmod"):
+    marks = {other.word for other in tokens[max(token.index - 1, 0) : token.index + 2 : 2]}
+    is_title = marks == {'"'} or (place.dep == "dobj" and head.lemma in _PUBLISH)
+    if token.dep in ("amod", "acomp", "advmod") or (is_title and place.dep != "nsubj"):
         return -1
     if place.dep == "nsubj" and head.lemma in lexicon.MINDING:
         return _SURE

@@ -58,8 +58,10 @@ def _body(story: Story) -> Body:
         if piece.kind in restored and piece.place is not None:
             text = f"{text[: piece.place]}\n\n{piece.text}\n\n{text[piece.place :]}".strip()
     skipped = [piece for piece in story.skipped if piece.kind not in restored or piece.place is None]
+    returned = {line for piece in story.skipped if piece.kind in restored for line in piece.text.splitlines()}
     for find in (_gutenberg, _notes, _footnote_marks, headings):
         pieces = [(kind, span) for kind, span in find(text) if kind not in restored]
+        pieces = [(kind, span) for kind, span in pieces if text[slice(*span)].strip() not in returned]
         if pieces and WORD.search(rest := _without(text, [span for _, span in pieces])):
             skipped += [Skipped(kind, text[start:end].strip()) for kind, (start, end) in pieces]
             text = rest
@@ -112,6 +114,8 @@ def _rejoin(text: str) -> str:
         if joined.lower() in whole:
             return joined
         if f"{left}-{right}".lower() in whole or (right[0].isupper() and not joined.isupper()):
+            return f"{left}-{right}"
+        if len(left) > 3 and is_common(f"{left}-{right}") and is_common(left):
             return f"{left}-{right}"
         is_word = is_common(joined) or is_listed_name(joined) or left.istitle()
         return f"{left}-{right}" if not is_word and is_common(left) and is_common(right) else joined

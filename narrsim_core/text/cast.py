@@ -2,14 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
 
-from narrsim_core.stories import Story
 from narrsim_core.text.lexicon import VAGUE
 from narrsim_core.text.words import PARTICLES, TITLES, WORD, Span, straighten
-
-Edit = Literal["merge", "split", "rename", "remove"]
 
 
 @dataclass(frozen=True)
@@ -44,16 +40,6 @@ def name_parts(person: Character) -> set[str]:
     """The lower-cased words of a character's proper names, without titles unless there is nothing else."""
     parts = {word.lower() for name in person.names for word in WORD.findall(straighten(name))}
     return {part for part in parts if len(part) > 1} - TITLES - PARTICLES or parts
-
-
-def edited(story: Story, edit: Edit, name: str, other: str = "") -> Story:
-    """`story` with one more correction to the character called `name`.
-
-    `merge` joins them to `other`, `split` makes their alias `other` a character of its own, and
-    `rename` calls them `other`.
-    """
-    line = "\t".join(" ".join(part.split()) for part in (edit, name, other))
-    return replace(story, cast_edits=(*story.cast_edits, line))
 
 
 def assemble(groups: Iterable[list[Mention]], edits: Sequence[str]) -> list[Character]:
@@ -121,7 +107,7 @@ def _name(mentions: list[Mention]) -> str:
         return not is_cut, usual, not alias.isupper(), min(len(words), 2), counts[alias]
 
     name = max(counts, key=fullness)
-    return name.title() if name.isupper() and len(name) > 3 else name
+    return name.title() if name.isupper() and len(name) > 2 and "." not in name else name
 
 
 def _character(name: str, mentions: list[Mention]) -> Character:

@@ -59,7 +59,7 @@ def subject(verb: Token) -> Token | None:
         return verb.head if own or verb.tag != "VB" else None
     if own and own.word in RELATIVES and verb.dep == "conj":
         return subject(verb.head) or own
-    if own or verb.head is verb or verb.dep not in _SHARED_SUBJECT:
+    if own or verb.head is verb or verb.dep not in _SHARED_SUBJECT or verb.quoted != verb.head.quoted:
         return own or verb.shared
     controller = (
         verb.head.child("dobj")

@@ -47,6 +47,7 @@ def is_being(noun: str) -> bool:
 def may_be_verb(word: str) -> bool:
     """Whether the dictionary has a participle for a lower-case word: nurses, nursing."""
     stem = lemma(word)
+    stem = stem if stem != word or word.endswith("ss") else word.removesuffix("s") or word  # Thanks.
     return any(is_common(f"{root}ing") for root in (stem, stem.removesuffix("e"), stem + stem[-1]))
 
 

@@ -40,8 +40,7 @@ def find() -> Path | None:
         raise BackendError(
             f"NARRSIM_PARSER names {root}, which does not hold {NAME}. Correct it, or unset it."
         )
-    package = importlib.util.find_spec(PACKAGE)
-    folders = [*([Path(package.origin).with_name(NAME)] if package and package.origin else []), _kept()]
+    folders = filter(None, (_installed(), _kept()))
     return next((folder for folder in folders if (folder / "config.cfg").is_file()), None)
 
 
@@ -80,6 +79,11 @@ def load() -> Any:
         raise BackendError(
             f"The English parser in {folder} is damaged. Delete that folder, and try again."
         ) from error
+
+
+def _installed() -> Path | None:
+    package = importlib.util.find_spec(PACKAGE)
+    return Path(package.origin).with_name(NAME) if package and package.origin else None
 
 
 def _kept() -> Path:

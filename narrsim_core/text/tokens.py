@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from narrsim_core.text.layout import speeches
 from narrsim_core.text.lexicon import may_be_verb
-from narrsim_core.text.words import Span, straighten, wordset
+from narrsim_core.text.words import STOP_WORDS, Span, straighten, wordset
 
 _BEFORE_A_CLAUSE = wordset(
     ', ; : " but when while that as because before after until if so then once where although though since '
@@ -105,8 +105,11 @@ def _is_subject(tokens: list[Token], name: Token) -> bool:
     verb = next(
         (token.word for token in tokens[name.index + 1 : name.index + 3] if not token.word.endswith("ly")), ""
     )
-    opens = name.opens or tokens[name.index - 1].word in _BEFORE_A_CLAUSE
-    return opens and len(verb) > 3 and verb.endswith("s") and may_be_verb(verb)
+    first = tokens[name.index - 2] if name.index > 1 and tokens[name.index - 1].word == "and" else name
+    if not first.is_name or not (first.opens or tokens[first.index - 1].word in _BEFORE_A_CLAUSE):
+        return False
+    agrees = verb.endswith("s") == (first is name) and len(verb) > 2 + (first is name)
+    return agrees and (first is name or verb not in STOP_WORDS) and may_be_verb(verb)
 
 
 def _pieces(plain: str, start: int, end: int, names: list[Span]) -> Iterator[tuple[int, int, str]]:

@@ -46,9 +46,9 @@ class Word:
 
 def words_of(text: str, sentences: Sequence[Span], line_starts: set[int]) -> Iterator[Word]:
     """The words of each sentence. `line_starts` are further places where a capital is due."""
-    uncased = sum(text[start].islower() for start, _ in sentences) > len(sentences) / 2 and not re.search(
-        r"[a-z] [A-Z][a-z]", text
-    )
+    uncased = sum(text[start : start + 1].islower() for start, _ in sentences) > len(
+        sentences
+    ) / 2 and not re.search(r"[a-z] [A-Z][a-z]", text)
     for first, last in sentences:
         previous = first
         for match in SPELLING.finditer(text, first, last):

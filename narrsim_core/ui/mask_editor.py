@@ -9,9 +9,9 @@ import streamlit as st
 
 from narrsim_core.errors import BackendError
 from narrsim_core.present.figures.markup import highlighted, table
-from narrsim_core.stories import SCANNED, Story
+from narrsim_core.stories import SCANNED, Edit, Story
 from narrsim_core.text.body import body, restorable
-from narrsim_core.text.cast import Character, Edit, edited
+from narrsim_core.text.cast import Character
 from narrsim_core.text.document import Document
 from narrsim_core.ui.state import kept
 from narrsim_core.ui.text import literal
@@ -101,7 +101,7 @@ def _edit_cast(key: str, story: Story, change: Callable[..., None]) -> None:
         st.caption("No characters were found. Add one under Names.")
     with st.container(horizontal=True):
         if cast:
-            edits = edited(story, edit, name, other or "").cast_edits
+            edits = story.edited(edit, name, other or "").cast_edits
             waiting = edit in ("merge", "split") and not other
             st.button(
                 _ACTIONS[edit],

@@ -6,8 +6,10 @@ import streamlit as st
 
 from narrsim_core.encoders import get_encoder
 from narrsim_core.encoders.gemini import has_key
+from narrsim_core.errors import BackendError
 from narrsim_core.index.space import Space
 from narrsim_core.present.figures.markup import table
+from narrsim_core.text import model
 from narrsim_core.ui.extractor_choice import ollama_models
 from narrsim_core.ui.frame import App
 from narrsim_core.ui.jobs import background
@@ -28,6 +30,15 @@ def prepared(app: App, space: Space, methods: Sequence[str]) -> bool:
     return bool(background("Reading the corpus (once)", key, fit))
 
 
+def _parser_state() -> str:
+    try:
+        is_here = model.find() is not None
+    except BackendError as error:
+        return str(error)
+    absent = "not here yet. It is downloaded (12 MB) when a cast is first needed."
+    return f"{model.NAME}: {'ready' if is_here else absent}"
+
+
 def show_readiness(app: App, ran: dict[str, str]) -> None:
     """The corpus and each back end. `ran` names the models that have given a verdict."""
     corpus, models = app.corpus, ollama_models()
@@ -35,6 +46,7 @@ def show_readiness(app: App, ran: dict[str, str]) -> None:
     rows = {
         "Corpus": f"{corpus.name}: {len(corpus):,} stories in {len(corpus.families):,} families",
         **({role: f"{name}: ready" for role, name in ran.items()} or waiting),
+        "Parser": _parser_state(),
         "Ollama (optional)": "Not running. Nothing needs it."
         if models is None
         else f"Running, with {len(models)} models",

@@ -11,6 +11,7 @@ from narrsim_core.errors import NarrsimError
 from narrsim_core.store import corrections
 from narrsim_core.store.cache import key as digest
 from narrsim_core.stories import Corpus, Story
+from narrsim_core.ui.mask_editor import edit_reading
 from narrsim_core.ui.text import finding, literal
 
 _BOXES_A_ROW = 4
@@ -53,6 +54,7 @@ def show_story(corpus: Corpus, story: Story, *, editable: bool) -> None:
             _edit(corpus, story)
         else:
             literal(story.text, "story")
+        _show_reading(corpus, story, editable)
     _show_other_drafts(corpus, story)
 
 
@@ -78,6 +80,21 @@ def edit_several(corpus: Corpus, stories: list[Story]) -> None:
             st.button("Set for all", type="primary", on_click=perform, args=("story", set_all))
             _delete(corpus, ids, "Delete them")
         show_outcome("story")
+
+
+def _show_reading(corpus: Corpus, story: Story, editable: bool) -> None:
+    panel = st.expander("What was read: the cast and the names", key="stored-reading", on_change="rerun")
+    if panel.open:
+        with panel:
+            corrected = edit_reading("stored", story)
+            st.button(
+                "Keep these corrections with the story",
+                disabled=not editable or corrected.digest == story.digest,
+                help=None if editable else "Only a corpus of your own can be changed. Make a copy first.",
+                on_click=perform,
+                args=("reading", partial(edits.set_corrections, corpus.name, corrected, corpus)),
+            )
+            show_outcome("reading")
 
 
 def _drafts(corpus: Corpus) -> dict[str, _Draft]:
@@ -124,7 +141,7 @@ def _edit(corpus: Corpus, story: Story) -> None:
                 box(widget, label, column, label_visibility="collapsed")
     box(st.text_area, "Text", "text", height=240, label_visibility="collapsed")
     if corrected := corrections.described(story):
-        literal(f"Name corrections saved with this story: {corrected}", "small")
+        literal(f"Corrections saved with this story: {corrected}", "small")
     with st.container(horizontal=True):
         label = "Keep mine instead" if draft.conflict else "Keep the changes"
         st.button(

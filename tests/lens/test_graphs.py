@@ -20,7 +20,6 @@ from narrsim_core.present.figures.lens_graph import graph_page
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
 from narrsim_core.tasks.lens.story import inspect_story
-from narrsim_core.text.cast import edited
 from narrsim_core.text.document import Document
 from narrsim_core.training.lens.workflows import TripleSet, adapt_checkpoint
 
@@ -124,12 +123,12 @@ def test_a_threat_stays_speech():
 def test_the_graph_and_its_score_follow_the_users_corrections():
     story = Story.from_text(DENMARK)
     renamed, merged = (
-        edited(story, "rename", "Hamlet", "the prince"),
-        edited(story, "merge", "Polonius", "Claudius"),
+        story.edited("rename", "Hamlet", "the prince"),
+        story.edited("merge", "Polonius", "Claudius"),
     )
     assert told(renamed)[1].label == "the prince → kills → Polonius with a sword"
     assert told(merged)[1].label == "Hamlet → kills → Claudius with a sword"
-    assert told(edited(story, "remove", "Polonius"))[1].deed.patient.character is None
+    assert told(story.edited("remove", "Polonius"))[1].deed.patient.character is None
     before, after_renaming, after_merging = Channels(Settings()).graph([story, renamed, merged])
     assert after_renaming == pytest.approx(before, abs=1e-6)
     assert after_merging @ before < 0.999
