@@ -122,7 +122,7 @@ def _is_introduced(words: list[Word], index: int) -> bool:
     if word.opens or not index:
         is_noun = is_inflected(word.key) or is_being(word.key) or word.key in GRAMMAR
         return word.capital and follows == ", " and words[index + 1].key == "who" and not is_noun
-    apposed = word.gap.strip() in ("", ",") and is_being(words[index - 1].key)
+    apposed = word.gap.strip() in ("", ",") and (is_being(words[index - 1].key) or is_listed_name(word.key))
     return word.capital and apposed and follows == ", " and word.key not in _CRIES
 
 
@@ -164,6 +164,8 @@ def _with_neighbours(words: list[Word], chosen: list[int]) -> list[int]:
         while index and index - 1 not in names and adjoin(words[index - 1], words[index]):
             index -= 1
             word = words[index]
+            if word.text in PARTICLES and word_before(words, index) in TITLES | PARTICLES:  # Lady de Winter.
+                continue
             initial = len(word.key) == 1 and words[index + 1].gap.startswith(".")
             titled = word.key in TITLES and (word.text != word.key or word.key in TITLE_ABBREVIATIONS)
             leads = (

@@ -18,7 +18,7 @@ CASES = Path(__file__).parents[1] / "cases/stories"
 METHODS = [name for name, kind in known_methods().items() if kind.general]
 NAMES = (
     "So-yeon|Min-jun|d'Artagnan|al-Rashid|O'Brien|McAllister|Nguyễn|Łukasz|Zoë|Søren|Çağla|José María|"
-    "van Helsing|de la Cruz|Ngũgĩ|Oluwaseun|N'Dour|Xiaoming|Li|Wu|Siddharth|Lakshmi|Ka'iulani|Иван|Ελένη|"
+    "van Dijk|de la Cruz|Ngũgĩ|Oluwaseun|N'Dour|Xiaoming|Li|Wu|Siddharth|Lakshmi|Ka'iulani|Иван|Ελένη|"
     "ibn Battuta|Mary Ann|Mei-ling|DeShawn|İsmail|Wiremu|Cuauhtémoc|Hope|Mark|Charles|Kim|Tae-yang|"
     "Jean-Luc|Þóra|Yusuf"
 )

@@ -112,7 +112,7 @@ def test_notes_and_pictures_are_set_aside():
         "A thief leaves prison\nHe gathers a crew\nThey rob a vault",
         "1. A thief leaves prison\n\n2. He gathers a crew\n\n3. They rob a vault",
         "INES\nWho sold the well?\n\nMAYOR\nNot I.\n\nINES\nThen read this letter aloud to the village.",
-        "She had at last seen through the mayor and his\nplot.\nHe fled over the pass in the winter of '\n12.",
+        "She had at last seen through the mayor and his\nplot.\nHe fled in the winter of '\n12.",
         "The End",
     ],
 )

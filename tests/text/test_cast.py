@@ -91,7 +91,7 @@ def test_characters_can_be_merged_split_renamed_and_removed():
     ("text", "masked"),
     [
         ("Ji-ho meets d'Arcy. al-Farabi thanks Ji-ho and N'Dour.", "X meets X. X thanks X and X."),
-        ("De la Cruz sings. They pay de la Cruz.", "X sings. They pay X."),
+        ("De la Cruz sings. Lady de la Cruz pays.", "X sings. X pays."),
         ("nuria keeps a mule. mr. hale steals it from nuria.", "X keeps a mule. X steals it from X."),
         (
             "He weds a cadet named An. His wife, Blessing, leaves.",

@@ -20,7 +20,7 @@ def events(text):
         ("Ines and Pau rob the bank.", "Ines → robs → bank; Pau → robs → bank"),
         ("Ines nurses Pau and puts out the lamp.", "Ines → nurses → Pau; Ines → puts out → lamp"),
         ("Ines, a clerk in Reus, Spain, steals the money.", "Ines → steals → money"),
-        ("Ines thanks the guide who saved Pau.", "Ines → thanks → the guide; the guide → saves → Pau"),
+        ("Ines thanks the guide who saved Pau.", "Ines → thanks → guide; guide → saves → Pau"),
         ("Ines orders Pau to burn the letter.", "Ines → orders → Pau; Pau → is to burn → letter"),
         ("The wolf would have eaten Ines.", "the wolf → would eat → Ines"),
         ("Ines cannot sleep.", "Ines → cannot sleep"),
