@@ -24,6 +24,7 @@ from narrsim_core.datasets.delimited import write_csv
 from narrsim_core.datasets.tables import Layout
 from narrsim_core.errors import NarrsimError
 from narrsim_core.stories import Corpus, Story
+from narrsim_core.text.document import Document
 
 CASES = Path(__file__).parents[1] / "tests" / "cases"
 SECONDS_AN_INPUT = 10
@@ -142,7 +143,8 @@ def attempt(kind: str, seed: int, number: int) -> str:
     data = mutated(rng, data)
     try:
         if kind == "documents":
-            documents.read_story(name, data).text.encode()
+            document = Document.of(documents.read_story(name, data))
+            document.view("characters" if len(document.text) < 5000 else "all").text.encode()
             return "read"
         corpus = imports.import_upload(name, data, rng.choice(_LAYOUTS)).corpus
         form = rng.choices(list(exports.FORMATS), (10, 1, 10, 2))[0]

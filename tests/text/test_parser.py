@@ -61,13 +61,14 @@ def test_a_damaged_parser_says_what_to_delete(mirror):
         model.load()
 
 
-def test_without_the_parser_words_are_still_searched(mirror, home, narrsim, tmp_path):
+def test_without_the_parser_words_are_still_compared(mirror, home, narrsim, tmp_path):
     mirror.unlink()
     (story := tmp_path / "a.txt").write_text(TEXT)
     code, _, message = narrsim("read", story)
     assert code == 2
     assert f"{model.WHEEL} to this machine and install it with pip" in " ".join(message.split())
     assert narrsim("mask", story)[1].startswith("character carries the post")
+    assert narrsim("compare", story, story, "--methods", "tfidf")[0] == 0
     assert narrsim("search", story, "--method", "lemma:all")[0] == 0
 
 
