@@ -1,9 +1,9 @@
 """Who does what to whom as a map, and a whole graph as one file. Neither makes a request."""
 
-import html
 from itertools import permutations
 from pathlib import Path
 
+from narrsim_core.present.exports.page import paragraph
 from narrsim_core.present.figures import lens_events, markup
 from narrsim_core.present.wording import lens_story as words
 from narrsim_core.tasks.lens.story import StoryGraph
@@ -18,22 +18,18 @@ def cast_map(story: StoryGraph) -> str:
 
 def graph_page(story: StoryGraph) -> str:
     """The map, the cast, the themes and every event."""
-
-    def paragraph(text: str, kind: str = "small") -> str:
-        return f'<p class="ns {kind}">{html.escape(text)}</p>'
-
     before = [
         f"<style>{markup.STYLE}</style>",
         paragraph(story.finding, "finding"),
         *(paragraph(warning, "warning") for warning in story.warnings),
-        paragraph(words.MAP) if story.links else "",
+        paragraph(words.MAP, "small") if story.links else "",
     ]
     after = [
         lens_events.overview(story),
         "<h2>What happens</h2>",
         lens_events.timeline(story, story.graph.places("action")),
-        paragraph(words.limits(story)),
-        paragraph("; ".join(f"{role}: {name}" for role, name in story.backends.items())),
+        paragraph(words.limits(story), "small"),
+        paragraph("; ".join(f"{role}: {name}" for role, name in story.backends.items()), "small"),
     ]
     return _page(story, "".join(before), "".join(after))
 
