@@ -16,11 +16,12 @@ from benchmarks.timing import Inputs, Timing
 
 # In this order, later benchmarks find the vectors that earlier ones have cached.
 BENCHMARKS = {
-    "pilot": "pilot.cold_and_cached",
+    "pilot": "processes.cold_and_cached",
     "encoding": "neural.encoding",
     "training": "neural.training_step",
     "remakes": "scale.on_the_remakes",
     "comparison": "neural.comparison",
+    "command": "processes.compare_command",
     "tenfold": "scale.tenfold",
 }
 ON_REQUEST = {

@@ -61,7 +61,7 @@ def tenfold(inputs: Inputs) -> list[Timing | str]:
     (study, search), (large_study, large_search) = turns
     return [
         Timing("One search in 10 times the remakes", large_search, search, 3),
-        Timing("A fusion study of 10 times the remakes", large_study, study, 20),
+        Timing("A fusion study of 10 times the remakes", large_study, study, 11),
     ]
 
 

@@ -9,7 +9,7 @@ the corpus has never seen always counts, so that two foreign texts do not look a
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, filterfalse
@@ -24,6 +24,7 @@ from narrsim_core.text.words import STOP_WORDS
 TOKEN = re.compile(r"\w\w+")
 SMALL_CORPUS = 20  # Below this, bounds on document frequency would empty the vocabulary.
 _MIN_STORIES, _MAX_SHARE = 2, 0.95
+_BLOCK = 2000  # Stories counted at once. A larger corpus also keeps its weights in single precision.
 _SHIFT = 32  # A term is its first word's number, shifted, plus its second word's number, if any.
 
 
@@ -80,22 +81,27 @@ class Lexicon:
         self._own: dict[int, Bags] = {}
         self._words = _unpack(self._corpus["words"])
         self._numbers = dict(zip(self._words, count(1)))
-        rows, terms = _terms(self._corpus, 1)
-        self._terms, columns = np.unique(terms, return_inverse=True)
-        size = len(corpus["units"])
-        counts = _counts(rows, columns, (size, len(self._terms)))
-        stories = np.bincount(counts.indices, minlength=len(self._terms))
+        self._terms, stories, size = np.zeros(0, np.int64), np.zeros(0, np.int32), len(corpus["units"])
+        for block in _blocks(corpus):
+            terms, counts = _counts(block, 1)
+            self._terms, places = np.unique(np.append(self._terms, terms), return_inverse=True)
+            stories = np.bincount(places, np.append(stories, np.bincount(counts.indices))).astype(np.int32)
+        self._precision = np.float64 if size <= _BLOCK else np.float32
         self._size, self._stories, small = size, stories, size < SMALL_CORPUS
         self._is_core = small | (stories >= _MIN_STORIES)
         self._rare_idf = _idf(max(size, _MIN_STORIES), _MIN_STORIES)
         self._idf = np.where(self._is_core, _idf(size, stories), self._rare_idf)
         self._idf[(stories > _MAX_SHARE * size) & (not small)] = 0
-        self._whole = self._own[1] = _weigh(counts, self._idf, self._is_core, 1)
 
     def own(self, acts: int) -> Bags:
         """The corpus's own weights."""
         if acts not in self._own:
-            self._own[acts] = self._bags(self._corpus, acts)[0]
+            parts = [self._bags(block, acts)[0] for block in _blocks(self._corpus)]
+            core, rare = (
+                sparse.vstack([part.core for part in parts]),
+                sparse.vstack([part.rare for part in parts]),
+            )
+            self._own[acts] = Bags(core, rare, np.concatenate([part.squares for part in parts]), acts)
         return self._own[acts]
 
     def bags(self, stories: Iterable[list[str]], acts: int) -> Bags:
@@ -108,7 +114,9 @@ class Lexicon:
         if not weights.nnz:
             return bags
         rows, columns = weights.coords
-        own = kin @ (self._whole.core + self._whole.rare).sign()
+        relatives = np.unique(kin.indices)
+        whole = self.own(1)[relatives]
+        own = kin[:, relatives] @ (whole.core + whole.rare).sign()
         own.sort_indices()
         others, counts = (
             self._stories[columns] - own[rows // bags.acts, columns],
@@ -137,8 +145,7 @@ class Lexicon:
         return dict(sorted(named, key=lambda term: (-term[1], term[0])))
 
     def _bags(self, numbered: Arrays, acts: int) -> tuple[Bags, np.ndarray]:
-        rows, terms = _terms(numbered, acts)
-        distinct, which = np.unique(terms, return_inverse=True)
+        distinct, counts = _counts(numbered, acts)
         columns = np.searchsorted(self._terms, distinct)
         new = columns == len(self._terms)
         new[~new] = self._terms[columns[~new]] != distinct[~new]
@@ -147,10 +154,11 @@ class Lexicon:
         # Weights are looked up for the terms in use only: the vocabulary may have millions.
         idf, is_core = np.full(len(distinct), self._rare_idf), distinct % (1 << _SHIFT) == 0
         idf[~new], is_core[~new] = self._idf[columns[~new]], self._is_core[columns[~new]]
-        counts = _counts(rows, which, (len(numbered["units"]) * acts, len(distinct)))
         compact, shape = _weigh(counts, idf, is_core, acts), (counts.shape[0], len(self._terms) + len(unseen))
         core, rare = (
-            sparse.csr_array((part.data, columns[part.indices].astype(np.int32), part.indptr), shape)
+            sparse.csr_array(
+                (part.data, columns[part.indices].astype(np.int32), part.indptr), shape, self._precision
+            )
             for part in (compact.core, compact.rare)
         )
         return Bags(core, rare, compact.squares, acts), unseen
@@ -212,8 +220,24 @@ def _terms(numbered: Arrays, acts: int) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate([rows, rows[1:][together]]), np.concatenate([words << _SHIFT, pairs])
 
 
-def _counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.coo_array((np.ones(len(rows), np.float32), (rows, columns.astype(np.int32))), shape).tocsr()
+def _counts(numbered: Arrays, acts: int) -> tuple[np.ndarray, sparse.csr_array]:
+    """The terms in use, and how often each row has each."""
+    rows, terms = _terms(numbered, acts)
+    distinct, columns = np.unique(terms, return_inverse=True)
+    ones, shape = np.ones(len(rows), np.float32), (len(numbered["units"]) * acts, len(distinct))
+    return distinct, sparse.coo_array((ones, (rows, columns.astype(np.int32))), shape).tocsr()
+
+
+def _blocks(numbered: Arrays) -> Iterator[Arrays]:
+    """`numbered`, `_BLOCK` stories at a time."""
+    units, words = (np.append(0, numbered[name].cumsum()) for name in ("units", "lengths"))
+    for start in range(0, len(units) - 1, _BLOCK):
+        first, last = units[start], units[min(start + _BLOCK, len(units) - 1)]
+        yield {
+            "numbers": numbered["numbers"][words[first] : words[last]],
+            "lengths": numbered["lengths"][first:last],
+            "units": numbered["units"][start : start + _BLOCK],
+        }
 
 
 def _weigh(counts: sparse.csr_array, idf: np.ndarray, is_core: np.ndarray, acts: int) -> Bags:

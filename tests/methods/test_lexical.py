@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from narrsim_core.encoders import lexicon
 from narrsim_core.index.space import Space
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus, Story
@@ -72,3 +73,16 @@ narrsim.study(); narrsim.search("A king dies.", method="hybrid")
 narrsim.compare("A king dies.", "A queen dies.", methods="tfidf,three-act:all")
 print(*{"torch", "onnxruntime", "transformers", "streamlit"} & set(sys.modules))"""
     assert python(script).strip() == ""
+
+
+@pytest.mark.parametrize("acts", [1, 3])
+def test_a_corpus_counted_in_blocks_gets_the_same_cosines(demo, monkeypatch, acts):
+    stories = [Document.of(story).lemmas() for story in demo.corpus.stories[:25]]
+
+    def cosines():
+        fitted = lexicon.Lexicon(lexicon.numbered(stories, {}))
+        return fitted.bags(stories[:4], acts).cosines(fitted.own(acts))
+
+    whole = cosines()
+    monkeypatch.setattr(lexicon, "_BLOCK", 7)
+    assert cosines() == pytest.approx(whole, abs=1e-6)

@@ -57,10 +57,10 @@ def test_the_verdict_fits_no_corpus_and_is_the_same_in_any(demo):
     unlabelled = Space(
         Corpus("some", tuple(replace(story, family=None) for story in demo.corpus.stories[5:40]))
     )
-    found = compare_stories(unlabelled, a, b, "tfidf")
+    found = compare_stories(unlabelled, a, b)
     assert found.reading.kind == "new-names"
     assert not unlabelled.texts._made
-    assert found.to_dict().items() >= compare_stories(demo, a, b).answer.to_dict().items()
+    assert found.answer.to_dict() == compare_stories(demo, a, b, "tfidf").answer.to_dict()
 
 
 def test_the_evidence_for_a_retelling():

@@ -15,6 +15,7 @@ from narrsim_core.plot.episodes import Episode
 from narrsim_core.plot.profile import profiles
 from narrsim_core.plot.roles import Role
 from narrsim_core.plot.verdict import Judgement, Order, Verdict, judge
+from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare.names import SharedNames, shared_names
 from narrsim_core.tasks.compare.reading import Reading, read
@@ -81,15 +82,31 @@ class Answer:
 
 
 class Comparison:
-    """An `Answer`, and the research scores, for which the corpus is fitted when they are first asked for."""
+    """An `Answer` and the `Research` scores. Each is worked out when it is first asked for."""
 
-    def __init__(self, answer: Answer, space: Space, methods: dict[str, Method]) -> None:
-        self.answer, self._space, self._methods = answer, space, methods
-        self.reading, self.plot, self.setting = answer.reading, answer.plot, answer.setting
+    def __init__(self, space: Space, a: Story, b: Story, methods: dict[str, Method]) -> None:
+        self._space, self._pair, self._methods = space, (a, b), methods
+        self.needs_model = any(method.needs for method in methods.values())
+
+    @cached_property
+    def answer(self) -> Answer:
+        return answer(*self._pair, required=self.needs_model)
 
     @cached_property
     def research(self) -> Research:
-        return research(self._space, self.answer.a, self.answer.b, self._methods)
+        return research(self._space, *self._pair, self._methods)
+
+    @property
+    def reading(self) -> Reading:
+        return self.answer.reading
+
+    @property
+    def plot(self) -> Verdict:
+        return self.answer.plot
+
+    @property
+    def setting(self) -> Verdict:
+        return self.answer.setting
 
     @property
     def scores(self) -> dict[str, Score]:
@@ -123,10 +140,19 @@ class Comparison:
 
 
 def compare_stories(space: Space, a: Story, b: Story, methods: Methods | None = None) -> Comparison:
-    """Compare two stories as plain text. Word-counting `methods` go on where no model can be had."""
+    """Compare two stories as plain text. What was asked for by name is done now, so that it fails now.
+
+    So a plain call fits no corpus, and one for word-counting `methods` loads no model.
+    """
+    check_story(a)
+    check_story(b)
     chosen = parse_methods(default_methods() if methods is None else methods, space.settings)
-    found = answer(a, b, required=any(method.needs for method in chosen.values()))
-    return Comparison(found, space, chosen)
+    found = Comparison(space, a, b, chosen)
+    if methods is not None or space.settings != Settings():
+        _ = found.research
+    if found.needs_model:
+        _ = found.answer
+    return found
 
 
 def answer(a: Story, b: Story, *, required: bool = True) -> Answer:
