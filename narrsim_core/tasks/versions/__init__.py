@@ -1,0 +1,1 @@
+"""Three to twelve versions of one story, lined up."""
