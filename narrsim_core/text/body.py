@@ -11,11 +11,11 @@ from narrsim_core.text.headings import headings
 from narrsim_core.text.words import WORD, Span, is_common, is_listed_name
 
 _START = re.compile(
-    r"^\W*(?:START OF (?:THE|THIS) PROJECT GUTENBERG[^*\n]*(?:\n[^*\n]+(?=\*))?|END\W*THE SMALL PRINT).*"
+    r"^[^\w\n]*(?:START OF (?:THE|THIS) PROJECT GUTENBERG[^*\n]*(?:\n[^*\n]+(?=\*))?|END\W*THE SMALL PRINT).*"
     r"(?:\s+(?:Produced|E-?text prepared|This e-?(?:book|text) was (?:produced|prepared)) by(?:.+\n)+)?",
     re.IGNORECASE | re.MULTILINE,
 )
-_END = re.compile(r"^\W*END OF (?:THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE | re.MULTILINE)
+_END = re.compile(r"^[^\w\n]*END OF (?:THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE | re.MULTILINE)
 _MARK = re.compile(
     r"(?<=\S) ?\[(?:\^?\d{1,3}(?:[,–-] ?\d{1,3})*|(?:note|nb) \d+|citation needed)\]"
     r"|(?<=[\w.,;!?])\[[A-Za-z]\](?!\w)|(?<=[a-z][.,;!?])\(\d{1,2}\)"

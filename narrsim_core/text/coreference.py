@@ -270,7 +270,11 @@ class _Reader:
             return one if is_animal and acts and last.sentence >= token.sentence - 1 else None
         own = subject(clause(token))
         reflexive = token.word.endswith("self")
-        owner = self.meant.get(own) if own and (reflexive or token.dep == "poss") else None
+        owner = (
+            self.meant.get(own)
+            if own and not own.child("conj") and (reflexive or token.dep == "poss")
+            else None
+        )
         barred = {
             self.narrator,
             None if reflexive else self._other(token),

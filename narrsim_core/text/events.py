@@ -18,9 +18,10 @@ _MEANT = wordset(
 )
 _BROUGHT_ABOUT = wordset("force compel persuade convince help prompt cause lead allow get enable inspire")
 _MODALS = {"ca": "can", "wo": "will", "sha": "shall", "'ll": "will", "'d": "would"}
+_OWNED = wordset("his hers mine theirs")
 _EMPTY = wordset("it which that who this what")
 _PLURALS = wordset("they them we both all others few many some people townspeople police")
-_MISREAD = {"singe": "sing", "swinge": "swing"}  # The lemmatiser's, from “singing” and “swinging”.
+_MISREAD = {"singe": "sing", "swinge": "swing", "bade": "bid"}  # By the lemmatiser.
 _NEGATIVES = wordset("not n't never no nobody nothing none neither nor")
 _MOST_LISTED = 4
 
@@ -246,7 +247,7 @@ def _participants(text: str, noun: Token | None, meant: dict[int, Participant]) 
     for one in noun.conjuncts()[:_MOST_LISTED]:
         same = [one, *(child for child in one.children if child.dep == "appos"), *_named(one)]
         same += [one.head] if one.dep == "appos" else []
-        people += [meant[word.end] for word in same if word.end in meant][:1]
+        people += [meant[word.end] for word in same if word.end in meant and word.word not in _OWNED][:1]
     if people:
         return people
     part = noun.child("compound") if is_noun(noun) else noun.child("det") if noun.word == "one" else None

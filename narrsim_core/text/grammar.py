@@ -117,9 +117,9 @@ def counterpart(token: Token) -> Token | None:
 def prominence(token: Token, here: Token) -> float:
     """How much in mind a mention still is at `here`, by its place in its clause and its distance."""
     distance = here.sentence - token.sentence + (here.index - token.index) / 60
-    return (
-        _PROMINENCE.get(role(token).dep, 0.4) * 0.55**distance * (1 if token.quoted == here.quoted else 0.3)
-    )
+    is_listed = token.dep == "conj" or token.child("conj")  # “Tom and Ann” go on as “they”.
+    place = _PROMINENCE.get(role(token).dep, 0.4) * (0.5 if is_listed else 1)
+    return place * 0.55**distance * (1 if token.quoted == here.quoted else 0.3)
 
 
 def _distant_subject(tokens: list[Token], verb: Token) -> Token | None:

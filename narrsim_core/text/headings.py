@@ -26,7 +26,7 @@ _LEADING = re.compile(
 _NUMBERED = re.compile(r"(?:\d{1,3}|[IVXLC]{1,8})[.):] +")
 _CREDIT = re.compile(r"(?i:(?:(?:written|translated|retold) )?by) (?:[A-Z]\S* ?|and |the |de |van ){1,6}")
 _FIELD = re.compile(r"(?:Title|Author|Genre|Year): .+")
-_ENDED = re.compile(r"""[.!?…:;,।。]["'”’)\]*_]*$""")
+_ENDED = re.compile(r"""(?:[.!?…:;,।。]|[-–—]["'”’])["'”’)\]*_]*$""")
 _SLUG = re.compile(r"(?:INT|EXT|FADE|CUT)\b")
 _LINE = re.compile(r"\S(?:.*\S)?")
 _ORNAMENTS = " *_[]()<>~=—–-"

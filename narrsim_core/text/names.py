@@ -59,7 +59,8 @@ def find_names(text: str, sentences: Sequence[Span]) -> list[Span]:
     known = {key for key, places in uses.items() if _is_name(words, places, key in spoken)}
     chosen = [index for index, word in enumerate(words) if word.key in known and _may_be_name(words, index)]
     runs = _runs(words, _with_neighbours(words, chosen))
-    return [span for run in _proper(words, runs) for span in _spans(text, words, run, runs)]
+    whole = {tuple(words[index].key for index in run) for run in runs}
+    return [span for run in _proper(words, runs) for span in _spans(text, words, run, whole)]
 
 
 def _is_name(words: list[Word], places: list[int], speaks: bool) -> bool:
@@ -237,15 +238,14 @@ def _proper(words: list[Word], runs: list[range]) -> Iterator[range]:
             yield run
 
 
-def _spans(text: str, words: list[Word], run: range, runs: list[range]) -> Iterator[Span]:
+def _spans(text: str, words: list[Word], run: range, whole: set[tuple[str, ...]]) -> Iterator[Span]:
     """A run's place; or two, where an opening phrase meets the subject: In Verona Romeo waits."""
     start, end = words[run.start].start, words[run[-1]].end
     if particle := _LEADING_PARTICLE.search(text, max(start - 12, 0), start):
         start = particle.start()
     opening = word_before(words, run.start) in _PREPOSITIONS and words[run.start - 1].opens
     if opening and len(run) > 1 and acts(words, run[-1]) and word_after(words, run[-1]) != "s":
-        others = {tuple(words[i].key for i in other) for other in runs}
-        cut = next((i for i in run[1:] if tuple(w.key for w in words[i : run.stop]) in others), run[-1])
+        cut = next((i for i in run[1:] if tuple(w.key for w in words[i : run.stop]) in whole), run[-1])
         yield start, words[cut - 1].end
         start = words[cut].start
     yield start, end

@@ -109,6 +109,7 @@ def test_notes_and_pictures_are_set_aside():
     [
         "Act quickly, she said. Part two of the plan had failed.\n\nChapter one of his life was over.",
         "She ran.\n\nRun!\n\nHe followed her into the B12 bunker with Agent47, over 5 m² of mud, for $3.50.",
+        'Ines shrugged. "I only meant—"\n\nThe mayor would not hear her out, and he left the square.',
         "A thief leaves prison\nHe gathers a crew\nThey rob a vault",
         "1. A thief leaves prison\n\n2. He gathers a crew\n\n3. They rob a vault",
         "INES\nWho sold the well?\n\nMAYOR\nNot I.\n\nINES\nThen read this letter aloud to the village.",
