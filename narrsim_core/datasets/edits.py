@@ -66,7 +66,7 @@ def set_corrections(name: str, corrected: Story, seen: Corpus | None = None) -> 
             return corpus, NOTHING
         if seen and corrections.of(seen.story(story.id)) != corrections.of(story):
             raise _conflict(f"The names of “{story.title}” were corrected")
-        return with_stories(corpus, {story.id: new}), f"Corrected the names of “{story.title}”"
+        return with_stories(corpus, {story.id: new}), f"Corrected the reading of “{story.title}”"
 
     return apply(name, edit)
 

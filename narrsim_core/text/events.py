@@ -147,7 +147,7 @@ def _stem(verb: Token) -> str:
 
 
 def _mood(verb: Token) -> str:
-    """A modal, or `to`, if the story does not say that the verb happens."""
+    """A modal, `to` or `mean to`, if the story does not say that the verb happens."""
     helpers = [child for child in verb.children if child.dep == "aux"]
     if modal := next((word.word for word in helpers if word.tag == "MD"), ""):
         return _MODALS.get(modal, modal)
@@ -159,7 +159,9 @@ def _mood(verb: Token) -> str:
     if any(word.tag == "TO" for word in helpers):
         follows = above.lemma in _BROUGHT_ABOUT or (above.lemma in _DONE and not above.child("dobj"))
         only = any(child.word == "only" for child in verb.children)
-        return _mood(above) if (follows or only) and above is not verb else "to"
+        if (follows or only) and above is not verb:
+            return _mood(above)
+        return "mean to" if verb.dep == "advcl" and subject(verb) is subject(above) else "to"
     is_shared = verb.dep == "conj" and verb.tag in ("VB", "VBN") and not helpers and not verb.child("nsubj")
     return _mood(above) if is_shared and above.is_verb else ""
 
@@ -268,6 +270,8 @@ def _named(noun: Token) -> list[Token]:
 def _conjugated(phrase: str, mood: str, negated: bool, plural: bool) -> str:
     verb, space, rest = phrase.partition(" ")
     be = ("are" if plural else "is") + " not" * negated
+    if mood == "mean to":
+        return _conjugated(f"mean to {phrase}", "", negated, plural)
     if mood == "to":
         return f"{be} to {phrase}"
     if mood:

@@ -1,6 +1,6 @@
 """What was read in a story, and the user's corrections to it: the text set aside, the cast and the names."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -87,11 +87,7 @@ def _edit_cast(key: str, story: Story, change: Callable[..., None]) -> None:
     document = Document.of(story)
     cast = {character.name: character for character in document.cast}
     if cast:
-        st.dataframe(
-            [_row(character) for character in cast.values()],
-            hide_index=True,
-            height=min(35 * len(cast) + 38, 248),
-        )
+        _scrolled([_row(character) for character in cast.values()])
         key = f"{key}:{story.digest}"
         left, right = st.columns(2)
         name = left.selectbox("Character", cast, key=f"{key}:who")
@@ -174,4 +170,8 @@ def _edit_body(key: str, story: Story, kinds: list[str], change: Callable[..., N
         shown = "\n".join(texts[:_SHOWN])[:_LONGEST]
         more = "\n… `narrsim read --json` lists the rest." if len(shown) < len("\n".join(texts)) else ""
         rows.append({"Kind": kind, "Text": f"No text on {shown}" if kind == SCANNED else shown + more})
-    st.html(f'<div style="max-height: 24rem; overflow-y: auto" tabindex="0">{table(rows)}</div>')
+    _scrolled(rows)
+
+
+def _scrolled(rows: Sequence[Mapping[str, object]]) -> None:
+    st.html(f'<div style="max-height: 20rem; overflow-y: auto" tabindex="0">{table(rows)}</div>')
