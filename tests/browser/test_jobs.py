@@ -65,6 +65,7 @@ def test_stories_go_to_ollama_only_between_a_click_and_a_change_of_mind(server, 
     assert ollama.get(timeout=60) == "chat"
     press(tab, "Data", "link")
     expect(tab.page.locator(".st-key-jobs")).to_contain_text("LENS evaluation", timeout=60_000)
+    tab.page.get_by_text("Story graphs (LENS)").click()
     tab.select("Graphs are made by", "local")
     assert ollama.get(timeout=60) == "hung up"
     assert ollama.empty()
