@@ -10,12 +10,12 @@ from narrsim_core.ui import search
 from narrsim_core.ui.filters import choose_filter
 from narrsim_core.ui.frame import frame
 from narrsim_core.ui.jobs import background
-from narrsim_core.ui.mask_editor import with_corrections
+from narrsim_core.ui.mask_editor import edit_masks
 from narrsim_core.ui.picker import PICK, pick_story
 from narrsim_core.ui.text import backends, finding, literal, warnings
 
 with frame("Search", "Where have I heard this before?") as app:
-    story = with_corrections("a", pick_story(app.corpus, "a", "Your story", height=130, opens_on=PICK))
+    [story] = edit_masks({"a": pick_story(app.corpus, "a", "Your story", height=130, opens_on=PICK)})
     left, right = st.columns([3, 2])
     with left:
         asked = search.choose_method(app)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from narrsim_core.errors import InputError
 from narrsim_core.stories import Edit, Skipped, Story
@@ -12,6 +12,9 @@ from narrsim_core.text.cautions import check_story
 from narrsim_core.text.document import Document
 from narrsim_core.text.events import Event
 from narrsim_core.text.words import Span
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,12 @@ class Reading:
             ],
             "warnings": self.warnings,
         }
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each event."""
+        import pandas as pd
+
+        return pd.DataFrame(self.to_dict()["events"])
 
 
 def edit_cast(story: Story, edit: Edit, name: str, other: str = "") -> Story:

@@ -19,6 +19,7 @@ from narrsim_core.text.masks import PLACEHOLDER, display
 from narrsim_core.ui.display import chart, table
 from narrsim_core.ui.frame import App
 from narrsim_core.ui.jobs import background
+from narrsim_core.ui.mask_editor import edit_masks
 from narrsim_core.ui.picker import pick_story
 from narrsim_core.ui.state import address
 from narrsim_core.ui.studies import Setup, choose_method
@@ -57,6 +58,8 @@ def show_story(app: App) -> None:
     check_story(story)
     if not story.private:
         story = app.corpus.story(story.id)
+    if not story.annotation:
+        [story] = edit_masks({"a": story})
     mask = app.mask if story.annotation else app.plain_mask
     view, missed = Document.of(story, tagged=True).view(mask), missed_names(story, mask)
     warnings(reading_cautions(story))
@@ -72,7 +75,7 @@ def show_story(app: App) -> None:
         literal("What a method reads", "title")
         literal(display(view.text), "story")
     st.caption(
-        f"Names come from {'the dataset’s tags' if story.annotation else 'capitals and a dictionary'}. The "
+        f"Names come from {'the dataset’s tags' if story.annotation else 'the story’s own words'}. The "
         "sidebar chooses the mask."
     )
 

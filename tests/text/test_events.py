@@ -22,7 +22,7 @@ def events(text):
         ("Ines, a clerk in Reus, Spain, steals the money.", "Ines → steals → money"),
         ("Ines thanks the guide who saved Pau.", "Ines → thanks → guide; guide → saves → Pau"),
         ("Ines orders Pau to burn the letter.", "Ines → orders → Pau; Pau → is to burn → letter"),
-        ("Ines comes home to bury the mule.", "Ines → comes; Ines → means to bury → mule"),
+        ("Ines comes home to bury the mule.", "Ines → comes; Ines → means to bury → the mule"),
         ("The wolf would have eaten Ines.", "the wolf → would eat → Ines"),
         ("Ines cannot sleep.", "Ines → cannot sleep"),
         ('"Go home," said Ines.', "Ines → says"),

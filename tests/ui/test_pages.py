@@ -12,6 +12,7 @@ from narrsim_core.progress import pulse
 from narrsim_core.store import library, paths
 from narrsim_core.store.jobs import running
 from narrsim_core.stories import Corpus, Story
+from narrsim_core.text.document import Document
 from narrsim_core.training.lens.workflows import Saved
 from narrsim_core.ui import jobs, studies
 from narrsim_core.ui.frame import PAGES
@@ -212,3 +213,22 @@ def test_a_run_that_keeps_epoch_0_is_no_success_and_a_reused_name_shows_the_new_
     finally:
         file.unlink()
         jobs.shared_jobs.clear()
+
+
+def test_text_is_put_back_and_the_cast_corrected_and_kept_with_a_story(visit, home):
+    text = "The Post\n\nInes hides Pau. Pau thanks Ines. Roig arrests Ines."
+    library.save("tales", Corpus("tales", (Story("1", "The Post", text),)), ())
+    app = visit("Data", corpus="tales")
+
+    def reopened():
+        app.session_state["stored-reading"] = True
+        return app.run()
+
+    next(box for box in reopened().multiselect if box.label == "Put back").select("title")
+    next(box for box in reopened().selectbox if box.label == "Is the same person as").select("Roig")
+    for label in ("Merge", "Keep these corrections"):
+        next(button for button in reopened().button if button.label.startswith(label)).click()
+    reopened()
+    saved = catalog.open_corpus("tales").story("1")
+    assert saved.restored == ("title",)
+    assert [one.name for one in Document.of(saved).cast][:2] == ["Roig", "Pau"]
