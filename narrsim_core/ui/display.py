@@ -1,5 +1,6 @@
 """Tables and charts, each with its download."""
 
+import html
 from typing import Any
 
 import streamlit as st
@@ -19,8 +20,6 @@ _TOOLS = [
     "sendDataToCloud",
     "sendChartToCloud",
 ]
-# Only the browser can draw a Plotly figure, so the frame's script passes this click to Plotly's own button.
-_SAVE_CHART = '<button class="save-chart"><span aria-hidden="true">download</span>Chart (SVG)</button>'
 _FOLLOW_THE_PAGE = """<script>
 for (const link of parent.document.querySelectorAll("link[rel=stylesheet]"))
   document.head.append(link.cloneNode());
@@ -67,12 +66,11 @@ def download(label: str, data: Any, file_name: str, **options: Any) -> None:
 
 def chart(figure: Figure, name: str, **options: Any) -> Any:
     """A Plotly figure, and a button that saves it as `name`.svg."""
-    config = {
-        "displaylogo": False,
-        "modeBarButtonsToRemove": _TOOLS,
-        "toImageButtonOptions": {"format": "svg", "filename": name},
-    }
+    config = {"displaylogo": False, "modeBarButtonsToRemove": _TOOLS}
     with st.container(gap=None):
         shown = st.plotly_chart(figure, config=config, key=f"chart:{name}", **options)
-        st.html(_SAVE_CHART)
+        st.html(  # frame.js answers the click.
+            f'<button class="save-chart" value="{html.escape(name)}"{" disabled" * this_run().outdated}>'
+            '<span aria-hidden="true">download</span>Chart (SVG)</button>'
+        )
     return shown

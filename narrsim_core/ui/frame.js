@@ -4,8 +4,16 @@ history.pushState = (state, title, url) => {
   History.prototype[same ? "replaceState" : "pushState"].call(history, state, title, url);
 };
 
+// Only the browser can draw a Plotly figure, and `disableDataExport` takes away Plotly's own button.
 document.body.onclick = ({ target }) => {
-  if (target.closest(".st-key-outdated")) return;
-  const chart = target.closest(".save-chart")?.closest("[data-testid=stVerticalBlock]");
-  chart?.querySelector(".modebar-btn[data-title^=Download]").click();
+  const button = target.closest(".save-chart");
+  if (!button) return;
+  const chart = button.closest("[data-testid=stVerticalBlock]").querySelector(".js-plotly-plot");
+  const paper_bgcolor = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
+  // The page's font is not in the file, so the labels are laid out in one that every machine has.
+  const font = (key, value) => (key === "family" ? "Arial, sans-serif" : value);
+  Plotly.downloadImage(
+    { data: chart.data, layout: { ...JSON.parse(JSON.stringify(chart.layout, font)), paper_bgcolor } },
+    { format: "svg", filename: button.value, width: Math.max(chart.clientWidth, 700), height: chart.clientHeight },
+  );
 };

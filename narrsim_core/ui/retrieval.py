@@ -65,7 +65,8 @@ def show_results(setup: Setup, study: Study) -> None:
     rows = [
         {"Method": method_words(row["Code name"])} | row for row in _renamed(exports.shown_results(study))
     ]
-    table(rows, "results", export=exports.result_rows(study), wrap=True)
+    with st.container(key="by-method"):
+        table(rows, "results", export=exports.result_rows(study), wrap=True)
 
 
 def show_order(setup: Setup, study: Study) -> None:
@@ -113,11 +114,17 @@ def show_differences(setup: Setup, study: Study) -> None:
         st.caption("Choose a second method to compare.")
         return
     chart(figures.forest_plot(study), "differences")
-    table(_renamed(exports.shown_comparisons(study)), "comparisons", export=exports.comparison_rows(study))
+    rows = _renamed(exports.shown_comparisons(study))
+    for row, pair in zip(rows, study.comparisons, strict=True):
+        row["Comparison"] = f"{method_label(pair.a)}\n− {method_label(pair.b)}"
+        if pair.conclusive:
+            row["Verdict"] = f"the {'first' if pair.difference > 0 else 'second'} is better"
+    with st.container(key="by-method"):
+        table(rows, "comparisons", export=exports.comparison_rows(study), wrap=True)
     st.caption(
         "Both methods answer the same queries, so differences are paired. **p** is how often chance alone "
-        "would give a difference this large. **Holm's correction** raises it to allow for making these "
-        f"{len(study.comparisons)} comparisons. A method is called better only if the corrected test agrees."
+        "would give a difference this large. **Holm's correction** raises it to allow for making "
+        "several comparisons. A method is called better only if the corrected test agrees."
     )
     st.subheader("Any two methods", anchor=False)
     names, (left, right) = list(study.results), st.columns(2)

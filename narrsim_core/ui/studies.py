@@ -26,8 +26,8 @@ HOW = (
     "*query*: a method is right if it ranks a relative first among all the other stories."
 )
 _SPLITS = {
-    "pilot": "Four families in five; the rest tune (pilot)",
-    "all": "Every story with a relative (all)",
+    "pilot": "Hold out a fifth for tuning",
+    "all": "Query every story",
 }
 
 
@@ -92,11 +92,11 @@ def choose_setup(app: App) -> Setup:
     with st.popover("Filter and settings", icon=":material/tune:"):
         chosen = choose_filter(app)
         split = choice(
-            "Queries",
+            "Split",
             list(_SPLITS),
             "split",
             show=_SPLITS.__getitem__,
-            help="The split. A method with a weight to tune never sees the families that it is tested on.",
+            help="A method with a weight to tune never sees the families that it is tested on.",
         )
         acts = choice(
             "Acts a story",

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from narrsim_core.present.figures.theme import BASELINE, MATCH, MISS, method_colour
+from narrsim_core.methods.base import Method
+from narrsim_core.present.figures.theme import BASELINE, MATCH, MISS, TEXT, method_colour
 from narrsim_core.tasks.study.run import Study
 
 METRICS = {"p_at_1": "P@1", "mrr": "MRR", "hit_at_5": "Hit@5"}
@@ -27,11 +28,8 @@ def accuracy_estimates(study: Study, metric: str = "p_at_1") -> list[Estimate]:
         if (value := getattr(result, metric)) is not None:
             low, high = getattr(result, f"{metric}_ci")
             theirs = getattr(study.published.get(name), metric, None)
-            rows.append(
-                Estimate(
-                    name, 100 * value, 100 * low, 100 * high, method_colour(name), theirs and 100 * theirs
-                )
-            )
+            colour = method_colour(name) if study.methods[name].name in Method.named else TEXT
+            rows.append(Estimate(name, 100 * value, 100 * low, 100 * high, colour, theirs and 100 * theirs))
     return sorted(rows, key=lambda row: -row.value)
 
 

@@ -13,6 +13,7 @@ from narrsim_core.present.figures.theme import (
     MISS,
     NAMES,
     PUBLISHED,
+    TEXT,
     method_colour,
     plain,
     styled,
@@ -33,7 +34,7 @@ _MASK_SYMBOLS = {"none": "circle", "characters": "triangle-up", "entities": "squ
 
 def accuracy_plot(study: Study, metric: str = "p_at_1") -> go.Figure:
     """Each method with its interval, and the published figure where there is one."""
-    legend = {NAMES: "With names", MASKED: "Names hidden", BASELINE: "Baseline"}
+    legend = {NAMES: "With names", MASKED: "Names hidden", BASELINE: "Baseline", TEXT: "Your own"}
     rows = accuracy_estimates(study, metric)
     figure = _dots(rows, legend, f"{MEASURES[metric]}, %, with 95% interval")
     _name_rows(figure, [_named(row.label) for row in rows])
@@ -46,7 +47,7 @@ def forest_plot(study: Study) -> go.Figure:
     """The planned paired differences."""
     legend = {MATCH: "First is better", MISS: "Second is better", BASELINE: "Inconclusive"}
     figure = _dots(difference_estimates(study), legend, "Difference in right answers (points of P@1)")
-    _name_rows(figure, [f"{_named(pair.a)}<br>less {_named(pair.b)}" for pair in study.comparisons], 60)
+    _name_rows(figure, [f"{_sided(pair.a)}<br>− {_sided(pair.b)}" for pair in study.comparisons], 60)
     return figure.add_vline(0, line={"color": BASELINE, "width": 1})
 
 
@@ -131,6 +132,10 @@ def mask_plot(study: Study) -> go.Figure:
 def _named(name: str) -> str:
     """Colour already tells whether names are hidden."""
     return plain(f"{method_words(name.partition(':')[0])} ({name})")
+
+
+def _sided(name: str) -> str:
+    return plain(f"{method_words(name.partition(':')[0])}{', no names' * (':' in name)} ({name})")
 
 
 def _name_rows(figure: go.Figure, labels: Sequence[str], height: int = 40, below: float = 0.25) -> go.Figure:
