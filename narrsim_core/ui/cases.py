@@ -26,6 +26,12 @@ OUTCOMES = {
     "both wrong": "Neither",
     "all": "Show all",
 }
+_FOR_A_FILE = {
+    "Relative's rank, first": "Rank, {a}",
+    "Relative's rank, second": "Rank, {b}",
+    "Top hit, first": "Top hit, {a}",
+    "Top hit, second": "Top hit, {b}",
+}
 
 
 def choose_case(app: App, shown: list[Case]) -> Case:
@@ -49,7 +55,13 @@ def show_case(setup: Setup, study: Study, case: Case, a: str, b: str) -> None:
     best = min(answers.values(), key=lambda answer: answer.rank or len(app.corpus))
     others = [("Its relative", best.match)]
     for top in dict.fromkeys(answer.top for answer in answers.values() if answer.top != best.match):
-        methods = " and ".join(method for method, answer in answers.items() if answer.top == top)
+        methods = (
+            "both"
+            if case.a.top == case.b.top
+            else "the first method"
+            if case.a.top == top
+            else "the second method"
+        )
         others.append((f"{'Top' if top.family == case.query.family else 'Wrong top'} hit of {methods}", top))
     query = case.query
     marks = [compare_wording(app.space, query, story).marks for _, story in others]
@@ -110,15 +122,23 @@ def case_table(setup: Setup, shown: list[Case], a: str, b: str) -> None:
             "Case": address("cases", **query, outcome=case.outcome, case=case.query.id),
             "Query": case.query.title,
             "Right": OUTCOMES[case.outcome],
-            f"Relative's rank, {a}": case.a.rank,
-            f"Relative's rank, {b}": case.b.rank,
-            f"Top hit, {a}": case.a.top.title,
-            f"Top hit, {b}": case.b.top.title,
+            "Relative's rank, first": case.a.rank,
+            "Relative's rank, second": case.b.rank,
+            "Top hit, first": case.a.top.title,
+            "Top hit, second": case.b.top.title,
         }
         for case in shown
     ]
-    narrow = dict.fromkeys(("Query", f"Top hit, {a}", f"Top hit, {b}"), st.column_config.Column(width=180))
-    table(rows, "cases", column_config=narrow | {"Case": st.column_config.LinkColumn(display_text="Open")})
+    narrow = dict.fromkeys(("Query", "Top hit, first", "Top hit, second"), st.column_config.Column(width=180))
+    named = [
+        {_FOR_A_FILE.get(name, name).format(a=a, b=b): cell for name, cell in row.items()} for row in rows
+    ]
+    table(
+        rows,
+        "cases",
+        export=named,
+        column_config=narrow | {"Case": st.column_config.LinkColumn(display_text="Open")},
+    )
 
 
 def _outcome(method: str, answer: Answer) -> str:

@@ -141,7 +141,7 @@ def _list(others: list[Job[Any]], link: Callable[..., None]) -> None:
         st.rerun()
     with st.container(key="jobs", gap="xsmall"):
         for job in others:
-            with st.container(horizontal=True, vertical_alignment="bottom"):
+            with st.container(horizontal=True, vertical_alignment="center"):
                 _progress(job, str(id(job)))
                 if job.origin and not job.stopping:
                     link(job.origin[0], "Show", **job.origin[1])

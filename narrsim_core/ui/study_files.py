@@ -9,6 +9,7 @@ from narrsim_core.datasets.numbers import write_scores
 from narrsim_core.present.exports import study as exports
 from narrsim_core.present.exports.tables import to_latex
 from narrsim_core.present.exports.trec import DEPTH, trec_files
+from narrsim_core.present.wording.labels import method_label
 from narrsim_core.tasks.scores import MOST_STORIES, score_all
 from narrsim_core.tasks.study.run import Study
 from narrsim_core.ui.display import download, table
@@ -22,7 +23,7 @@ def show_queries(setup: Setup, study: Study) -> None:
     st.caption("Where each method ranks the query's first relative: 1 is right. The CSV adds each top hit.")
     rows = exports.case_rows(study)
     shown = [{"Query": row["query"]} | {name: row[f"{name} rank"] for name in study.results} for row in rows]
-    about = {name: st.column_config.NumberColumn(help=study.methods[name].label) for name in study.results}
+    about = {name: st.column_config.NumberColumn(method_label(name)) for name in study.results}
     table(shown, "ranks", export=rows, column_config=about)
 
     st.subheader("For other tools", anchor=False)

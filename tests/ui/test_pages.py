@@ -7,11 +7,15 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from narrsim_core.datasets import catalog
+from narrsim_core.index.space import Space
 from narrsim_core.lens.checkpoint import open_checkpoint, save_checkpoint
 from narrsim_core.progress import pulse
+from narrsim_core.settings import Settings
 from narrsim_core.store import library, paths
 from narrsim_core.store.jobs import running
 from narrsim_core.stories import Corpus, Story
+from narrsim_core.tasks.scores import score_all
+from narrsim_core.tasks.study.cases import case_acts
 from narrsim_core.text.document import Document
 from narrsim_core.training.lens.workflows import Saved
 from narrsim_core.ui import jobs, studies
@@ -232,3 +236,28 @@ def test_text_is_put_back_and_the_cast_corrected_and_kept_with_a_story(visit, ho
     saved = catalog.open_corpus("tales").story("1")
     assert saved.restored == ("title",)
     assert [one.name for one in Document.of(saved).cast][:2] == ["Roig", "Pau"]
+
+
+def test_a_cases_acts_are_those_that_the_study_scored(tales):
+    study = studies.run_study(Space(tales, Settings(acts=4)), ["three-act:all", "tfidf"])
+    a, b = tales.stories[:2]
+    grid = case_acts(study, "three-act:all", a, b)
+    assert grid.matching == pytest.approx(score_all(study.space, "three-act:all").scores[0, 1])
+    assert (len(grid.a), " ".join(grid.a)) == (4, a.text)
+    assert case_acts(study, "tfidf", a, b) is None
+
+
+def test_gemini_is_asked_for_only_by_methods_that_need_it(visit, tales, monkeypatch):
+    sent = []
+    monkeypatch.setenv("GEMINI_API_KEY", "made-up")
+    monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", "http://127.0.0.1:1")
+    monkeypatch.setattr(
+        "narrsim_core.encoders.gemini._send",
+        lambda texts, key: sent.extend(texts) or [[len(text), 1, text.count("e")] for text in texts],
+    )
+    app = visit("Cases", corpus="tales").selectbox(key="encoder").select("gemini").run()
+    assert "waits for you" not in said(app)
+    assert "At most 24 texts go to" in said(app.selectbox(key="method_a").select("embedding").run())
+    assert not sent
+    assert "(embedding) gets" in said(press(app, "Send up to 24 texts to Gemini"))
+    assert sent
