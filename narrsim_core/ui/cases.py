@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from narrsim_core.present.figures.comparison import grid_plot
 from narrsim_core.present.figures.markup import highlighted
 from narrsim_core.present.figures.markup import table as html_table
+from narrsim_core.present.figures.research import grid_plot
 from narrsim_core.present.wording.labels import method_name
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare.terms import compare_wording

@@ -50,5 +50,9 @@ def upload_methods() -> dict[str, Own]:
         for name, own in held.items():
             with st.container(horizontal=True, vertical_alignment="center"):
                 literal(f"{own.file}: {own.kind}")
-                st.button("Remove", f"own:{name}", type="tertiary", on_click=held.pop, args=(name, None))
+                st.button("Remove", f"own:{name}", type="tertiary", on_click=_remove, args=(name,))
     return dict(held)
+
+
+def _remove(name: str) -> None:
+    own_methods().pop(name, None)

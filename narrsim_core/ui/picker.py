@@ -81,7 +81,7 @@ def pick_story(corpus: Corpus, slot: str, label: str, *, height: int = 170, open
         publish(f"text_{slot}", None)
         return choose_story(corpus, slot, label, label_visibility="collapsed", on_change=_touch, args=(slot,))
     with st.container(key=f"story-{slot}", gap="xsmall"):
-        story = {PASTE: _pasted, UPLOAD: _uploaded, EXAMPLE: _example}[how](slot, label, height)
+        story = {PASTE: _pasted, UPLOAD: _uploaded, EXAMPLE: _example}[how or PASTE](slot, label, height)
     name = _example_ids().get(story.text, _OWN)
     message = f"{label} was pasted or uploaded, and a link or a reload never holds such text. Paste it again."
     notice(f"text_{slot}", message if lost else None, story.text)

@@ -46,9 +46,7 @@ def choose_method(app: App) -> Method:
         )
         own = {name: upload.method for name, upload in upload_methods().items()}
     with menu:
-        name = choice(
-            "Method", [*own, *known], "method", default="fusion", show=lambda one: method_label(one, own)
-        )
+        name = choice("Method", [*own, *known], "method", default="fusion", show=method_label)
     return own.get(name) or known[name]("none" if names == "count" else app.plain_mask, app.settings)
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.elements.lib.mutable_tab_container import TabContainer
 
 from narrsim_core.stories import Story
 from narrsim_core.ui.text import literal
@@ -104,7 +105,7 @@ def choices(
     return value
 
 
-def tabs(names: Sequence[str], key: str) -> dict[str, DeltaGenerator]:
+def tabs(names: Sequence[str], key: str) -> dict[str, TabContainer]:
     """Tabs by name. The chosen one stays open through new results, a change of page and a reload.
 
     Draw only in the one that is `.open`. A page has one such set, and `key` is its own.
