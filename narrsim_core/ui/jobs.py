@@ -62,8 +62,8 @@ def background(
             if allowed:
                 permits[again] = allowed
 
-    is_new = home.get(key) is None
     job = start()
+    is_new = _visitor() not in job.watchers
     job.watchers.add(_visitor())
     this_run().jobs[home, key] = job
     with place:
