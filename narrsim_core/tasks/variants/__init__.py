@@ -1,0 +1,1 @@
+"""The stories of a corpus that are tellings of one story, found without labels."""

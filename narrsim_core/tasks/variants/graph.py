@@ -1,0 +1,112 @@
+"""From evidence to a sparse graph of links, and from that to groups."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.sparse import csr_array, triu
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import squareform
+
+from narrsim_core.plot.model import Measures, Routes, chance
+from narrsim_core.progress import report
+from narrsim_core.tasks.variants.evidence import Evidence, Pairs
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+NEIGHBOURS = 16
+LINKED = 0.5  # A group's parts are joined by more than this on average, which one link alone can never give.
+_RIVALS, _ROUNDS = 3, 5
+_MOST_PAIRS_A_STORY = 60
+
+
+@dataclass(frozen=True)
+class Linker:
+    """`pair` turns a pair's measures into a score. `link`, if any, reads that against the pair's rivals."""
+
+    pair: Routes
+    link: Routes | None = None
+
+
+@cache
+def linkers() -> dict[str, Linker]:
+    """The fitted ones, for `plot` and for any other `method`."""
+    stored = json.loads(WEIGHTS.read_bytes())
+    return {name: Linker(**{part: Routes(**r) for part, r in parts.items()}) for name, parts in stored.items()}
+
+
+def find_groups(evidence: Evidence, linker: Linker, shift: float = 0.0) -> tuple[np.ndarray, csr_array]:
+    """A group's number for each story, and the strength of each link. `shift` is added to their log odds.
+
+    Each round stops counting a story's relatives as its rivals, and scores the neighbours of its
+    neighbours, so that a large family comes together.
+    """
+    count, groups = evidence.count, np.arange(evidence.count)
+    if count < 2:
+        return groups, csr_array((count, count))
+    fresh = evidence.neighbours(NEIGHBOURS)
+    pairs, scores = fresh[:, :0], np.zeros(0)
+    for _ in range(_ROUNDS):
+        if fresh.size:
+            pairs = np.hstack([pairs, fresh])
+            scores = np.concatenate([scores, linker.pair.log_odds(evidence.measure(fresh))])
+        report("Grouping")
+        odds = linker.link.log_odds(in_context(pairs, scores, groups)) if linker.link else scores
+        links = _symmetric(pairs, chance(odds + shift), count)
+        before, groups = groups, cluster(links)
+        fresh = _unscored(links)
+        if not fresh.size and np.array_equal(before, groups):
+            break
+    return groups, links
+
+
+def in_context(pairs: Pairs, scores: np.ndarray, groups: np.ndarray) -> Measures:
+    """Each pair's score, and those of each story's best rivals: its neighbours in neither story's group."""
+    count, (own, other), both = len(groups), np.hstack([pairs, pairs[::-1]]), np.tile(scores, 2)
+    outside = np.flatnonzero(groups[own] != groups[other])
+    outside = outside[np.lexsort((-both[outside], own[outside]))]
+    ranks = np.arange(len(outside)) - np.searchsorted(own[outside], own[outside])
+    kept, ranks = outside[ranks < NEIGHBOURS], ranks[ranks < NEIGHBOURS]
+    values, owners = np.full((count, NEIGHBOURS), -np.inf), np.full((count, NEIGHBOURS), -1)
+    values[own[kept], ranks], owners[own[kept], ranks] = both[kept], groups[other[kept]]
+    rivals = -np.sort(-np.where(owners[own] == groups[other, None], -np.inf, values[own]))[:, :_RIVALS]
+    known = np.isfinite(rivals)
+    rivals[~known] = np.median(rivals[known]) if known.any() else 0
+    sides = rivals.mean(axis=1).reshape(2, -1)
+    return {
+        "score": scores,
+        "stronger rivals": sides.max(axis=0),
+        "weaker rivals": sides.min(axis=0),
+        "stories": np.full(len(scores), np.log(count)),
+    }
+
+
+def cluster(links: csr_array) -> np.ndarray:
+    """SciPy's average linkage within each connected part. A group is numbered by its first story."""
+    groups = np.arange(links.shape[0])
+    _, parts = connected_components(links > LINKED)
+    for part in np.flatnonzero(np.bincount(parts) > 1):
+        places = np.flatnonzero(parts == part)
+        tree = linkage(squareform(1 - links[places][:, places].toarray(), checks=False), "average")
+        labels = fcluster(tree, 1 - LINKED - 1e-3, "distance")
+        groups[places] = places[np.unique(labels, return_index=True)[1]][labels - 1]
+    return groups
+
+
+def _symmetric(pairs: Pairs, strengths: np.ndarray, count: int) -> csr_array:
+    links = csr_array((strengths.clip(1e-9), tuple(pairs)), (count, count))
+    return links + links.T
+
+
+def _unscored(links: csr_array) -> Pairs:
+    """Pairs that are linked through a third story, as many as can be afforded, the best vouched for first."""
+    linked = (links > LINKED).astype(np.float32)
+    through = linked @ linked
+    through = triu(through - through.multiply(links > 0), 1).tocoo()
+    room = max(_MOST_PAIRS_A_STORY * links.shape[0] - links.nnz // 2, 0)
+    best = np.argsort(-through.data, kind="stable")[: min(room, np.count_nonzero(through.data))]
+    return np.array([through.row[best], through.col[best]])
