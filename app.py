@@ -19,10 +19,10 @@ WAYS_IN = {
         "Find the stories of a collection that share your plot, or your setting.",
         "Search the collection",
     ),
-    "Retrieval study": (
-        "Which method should I trust?",
-        "Test every method on known retellings, with intervals fit to cite.",
-        "Open the study",
+    "Variants": (
+        "Which of my stories are one tale?",
+        "Sort a collection with no labels into groups, and line up their versions.",
+        "Find the variants",
     ),
 }
 

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
         scores,
         search,
         study,
+        variants,
+        versions,
     )
 
 # NumPy, torch and the encoder take turns on the same cores. Idle threads that spin for long make
@@ -47,6 +49,8 @@ __all__ = [
     "scores",
     "search",
     "study",
+    "variants",
+    "versions",
 ]
 
 

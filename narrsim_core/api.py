@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
     from narrsim_core.tasks.compare.run import Comparison
     from narrsim_core.tasks.search.run import Search
+    from narrsim_core.tasks.variants.run import Variants
+    from narrsim_core.tasks.versions.run import Versions
 
 __all__ = [
     "Corpus",
@@ -41,6 +44,8 @@ __all__ = [
     "scores",
     "search",
     "study",
+    "variants",
+    "versions",
 ]
 
 
@@ -94,6 +99,33 @@ def search(
     from narrsim_core.tasks.search.run import search_corpus
 
     return search_corpus(_space(corpus, acts, encoder), _story(story, "The story"), method, top, where)
+
+
+def variants(
+    corpus: str | Path | Corpus = "demo",
+    *,
+    method: OneMethod = "plot",
+    strictness: str = "usual",
+    where: Where | None = None,
+    acts: int = 3,
+    encoder: str = DEFAULT_ENCODER,
+) -> Variants:
+    """Group a corpus into tellings of one story, reading no label. `strictness` may be strict or loose."""
+    from narrsim_core.tasks.variants.run import find_variants
+
+    return find_variants(_space(corpus, acts, encoder, where), method, strictness)
+
+
+def versions(*stories: str | Path | Story | Corpus | Iterable[str | Path | Story]) -> Versions:
+    """Line up at most twelve versions: texts, `Path`s or `Story`s, one by one, in a list or as a corpus."""
+    from narrsim_core.tasks.versions.run import line_up_versions
+
+    given: list[str | Path | Story] = []
+    for one in stories:
+        given += (
+            [one] if isinstance(one, str | Path | Story) else one.stories if isinstance(one, Corpus) else one
+        )
+    return line_up_versions([_story(one, f"Version {number}") for number, one in enumerate(given, 1)])
 
 
 def study(

@@ -8,7 +8,7 @@ import time
 import typer
 
 from narrsim_core import __version__
-from narrsim_core.commands import cache, data, lens, read, serve, stories, study, triples
+from narrsim_core.commands import cache, data, lens, read, serve, stories, study, triples, variants
 from narrsim_core.errors import NarrsimError
 from narrsim_core.progress import Step, listening
 from narrsim_core.store.paths import guarding_inputs
@@ -22,6 +22,8 @@ for command in (
     study.scores,
     stories.compare,
     stories.search,
+    variants.variants,
+    variants.versions,
     read.read,
     stories.mask,
     triples.triples,

@@ -1,6 +1,6 @@
 """`narrsim.data`: the user's corpora, kept under names. Each function is a `narrsim data` command.
 
-A function that reads a table takes the keywords of `narrsim.load`. Every result has `to_dict()`.
+A function that reads a table takes the keywords of `narrsim.load`. Results have `to_dict()` and `to_frame()`.
 """
 
 from __future__ import annotations
@@ -55,6 +55,12 @@ class Added:
     def to_dict(self) -> dict[str, Any]:
         report = self.imported.report
         return {"name": self.name, **self.sizes, **report.counts, "rows": list(map(asdict, report.entries))}
+
+    def to_frame(self) -> DataFrame:
+        """A row for each event of the import."""
+        from pandas import DataFrame
+
+        return DataFrame(self.to_dict()["rows"])
 
 
 @dataclass(frozen=True)

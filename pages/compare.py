@@ -2,14 +2,17 @@
 
 from narrsim_core.present.exports.report import comparison_report
 from narrsim_core.present.wording.answer import CHANCE, NO_VERDICT
-from narrsim_core.ui import compare
+from narrsim_core.ui import compare, versions
 from narrsim_core.ui.display import download
 from narrsim_core.ui.frame import frame, stop
 from narrsim_core.ui.picker import submitted_pair
 from narrsim_core.ui.research import known_split, show_research
 from narrsim_core.ui.text import backends, literal
 
-with frame("Compare", "Are these two the same story?") as app:
+with frame("Compare", "Are these the same story?") as app:
+    if versions.wants_several():
+        versions.show_versions(app)
+        stop()
     pair = submitted_pair(app.corpus)
     with pair.results():
         if not compare.are_stories(pair.a, pair.b):

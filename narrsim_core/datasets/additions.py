@@ -1,9 +1,9 @@
 """Adds an import's stories to a corpus, and tells which were new, changed or repeated."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import count
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from narrsim_core.datasets import edits
 from narrsim_core.datasets.corpora import opening, wording
@@ -11,6 +11,9 @@ from narrsim_core.datasets.report import Imported, Report
 from narrsim_core.errors import InputError
 from narrsim_core.store import corrections
 from narrsim_core.stories import Corpus, Story, fold
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 FATES = ("new", "changed", "repeated")
 _SAME_STORY = 0.3  # The share of words that an edited text keeps, at least.
@@ -46,6 +49,12 @@ class Addition:
     def to_dict(self) -> dict[str, Any]:
         problems = [asdict(entry) for entry in self.report.problems]
         return {"name": self.name, **self.counts, "rows": list(map(asdict, self.rows)), "problems": problems}
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each incoming story."""
+        from pandas import DataFrame
+
+        return DataFrame(map(asdict, self.rows), columns=[field.name for field in fields(Fate)])
 
 
 def append(name: str, imported: Imported, *, overwrite: bool = False, seen: Corpus | None = None) -> Addition:

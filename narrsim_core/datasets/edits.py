@@ -6,7 +6,7 @@ the edit is refused; changes elsewhere in the corpus are kept.
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from narrsim_core.datasets import catalog
 from narrsim_core.datasets.corpora import label, opening, spelling
@@ -14,6 +14,9 @@ from narrsim_core.datasets.tables import one_line
 from narrsim_core.errors import InputError
 from narrsim_core.store import corrections, library
 from narrsim_core.stories import ROLES, Corpus, Story, fold, tidy
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 NOTHING = "Nothing changed"
 
@@ -27,6 +30,12 @@ class Change:
 
     def to_dict(self) -> dict[str, Any]:
         return {"name": self.name, "summary": self.summary}
+
+    def to_frame(self) -> "DataFrame":
+        """One row."""
+        from pandas import DataFrame
+
+        return DataFrame([self.to_dict()])
 
 
 def set_cells(name: str, cells: Mapping[str, Mapping[str, str | None]], seen: Corpus | None = None) -> Change:

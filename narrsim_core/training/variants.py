@@ -47,7 +47,9 @@ class _Remembering(ByPlot):
     def verdicts(self, pairs: Pairs) -> np.ndarray:
         keys = [(self.profiles[a], self.profiles[b]) for a, b in pairs.T]
         if new := [place for place, key in enumerate(keys) if key not in self.known]:
-            self.known.update(zip((keys[place] for place in new), super().verdicts(pairs[:, new]), strict=True))
+            self.known.update(
+                zip((keys[place] for place in new), super().verdicts(pairs[:, new]), strict=True)
+            )
         return np.array([self.known[key] for key in keys])
 
 

@@ -32,10 +32,10 @@ def show_corpus(corpus: Corpus) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         _export(corpus)
-        _name(corpus, copy=True)
+        ask_name(corpus, "corpus", copy=True)
         if editable:
-            _name(corpus, copy=False)
-            _undo(corpus)
+            ask_name(corpus, "corpus", copy=False)
+            offer_undo(corpus, "corpus")
     show_outcome("corpus")
     if editable:
         _suggest_merges(corpus)
@@ -65,7 +65,8 @@ def _export(corpus: Corpus) -> None:
                 st.download_button(label, make, f"{corpus.name}.{kind}", on_click="ignore", width="stretch")
 
 
-def _name(corpus: Corpus, *, copy: bool) -> None:
+def ask_name(corpus: Corpus, place: str, *, copy: bool) -> None:
+    """A popover that copies or renames the corpus. The outcome is shown at `place`."""
     label, icon = ("Make a copy", "content_copy") if copy else ("Rename", "edit")
     key = f"{label}:{corpus.name}"
 
@@ -79,15 +80,16 @@ def _name(corpus: Corpus, *, copy: bool) -> None:
     ):
         st.text_input("The copy's name" if copy else "New name", corpus.name + "-copy" * copy, key=key)
         st.form_submit_button(
-            "Copy" if copy else "Set the name", type="primary", on_click=perform, args=("corpus", act)
+            "Copy" if copy else "Set the name", type="primary", on_click=perform, args=(place, act)
         )
 
 
-def _undo(corpus: Corpus) -> None:
+def offer_undo(corpus: Corpus, place: str) -> None:
+    """The last change, if any, and a button that takes it back."""
     if (saved := library.describe(corpus.name)).change:
         label = "Redo" if saved.undone else "Undo"
         act = partial(edits.undo, corpus.name, saved.revision)
-        st.button(label, icon=f":material/{label.lower()}:", on_click=perform, args=("corpus", act))
+        st.button(label, icon=f":material/{label.lower()}:", on_click=perform, args=(place, act))
         literal(f"{'Undone' if saved.undone else 'Last change'}: {saved.change}.", "small")
 
 

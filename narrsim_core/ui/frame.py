@@ -26,6 +26,7 @@ PAGES = {
     "Home": ("app.py", "home"),
     "Compare": ("pages/compare.py", "compare_arrows"),
     "Search": ("pages/search.py", "search"),
+    "Variants": ("pages/variants.py", "workspaces"),
     "Retrieval study": ("pages/retrieval_study.py", "science"),
     "Name mask": ("pages/name_mask.py", "visibility_off"),
     "Cases": ("pages/cases.py", "fact_check"),

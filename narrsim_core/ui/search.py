@@ -26,13 +26,11 @@ _OTHER = "other"
 _WAYS = {"plot": "By plot", "setting": "By setting", _OTHER: "By another method"}
 
 
-def choose_method(app: App) -> Method:
+def choose_method(app: App, label: str = "Search", key: str = "by") -> Method:
     """By plot, by setting, or by any method with names or without."""
     if arrived("method") is not None:
-        st.session_state["by"] = _OTHER
-    way = choice(
-        "Search", list(_WAYS), "by", show=_WAYS.__getitem__, widget=st.segmented_control, required=True
-    )
+        st.session_state[key] = _OTHER
+    way = choice(label, list(_WAYS), key, show=_WAYS.__getitem__, widget=st.segmented_control, required=True)
     known = {name: kind for name, kind in known_methods().items() if kind.general}
     if way != _OTHER:
         publish("method", None)

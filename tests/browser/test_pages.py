@@ -13,6 +13,7 @@ OPENINGS = {
     "": "demo: 78 stories in 26 families",
     "compare": "The same plot, in a new setting, with new names.",
     "search": "Map of the corpus",
+    "variants": "Shared episodes",
     "retrieval_study": "ranks a relative first most often",
     "name_mask": "(fusion) ",
     "cases": "The acts behind it",
@@ -123,6 +124,7 @@ def test_markup_in_titles_and_stories_stays_text_on_every_page(start_server, tab
     assert {page for page, text in seen.items() if HOSTILE in text} >= {
         "Compare",
         "Search",
+        "Variants",
         "Name mask",
         "Cases",
     }

@@ -34,6 +34,23 @@ def highlighted(text: str, marks: Mapping[str, Iterable[Span]]) -> str:
     return f'<div class="ns story" tabindex="0">{"".join(pieces)}{_escaped(text[place:])}</div>'
 
 
+def heading(title: str, verdict: str, *, sure: bool) -> str:
+    """A title with a verdict beside it."""
+    badge = f'<span class="ns verdict {"same" if sure else "possible"}">{html.escape(verdict)}</span>'
+    return f'<div class="ns heading"><span class="ns title">{html.escape(title)}</span>{badge}</div>'
+
+
+def bullets(lines: Iterable[str]) -> str:
+    """A short list."""
+    return f'<ul class="ns excerpts">{"".join(f"<li>{html.escape(line)}</li>" for line in lines)}</ul>'
+
+
+def folded(title: str, note: str, text: str) -> str:
+    """A title and a note, which open on a story's text."""
+    summary = f'{html.escape(title)} <span class="ns small">{html.escape(note)}</span>'
+    return f'<details class="ns"><summary>{summary}</summary>{highlighted(text, {})}</details>'
+
+
 def table(rows: Sequence[Mapping[str, object]]) -> str:
     """Rows whose cells may wrap, such as sentences."""
     if not rows:

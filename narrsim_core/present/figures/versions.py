@@ -24,7 +24,9 @@ def episode_table(found: Versions, *, outline: bool = False) -> str:
                 cells.append(f'<td class="{kind}" title="{escape(text[:600])}">{tag or "●"}</td>')
             else:
                 heading = tag and f'<div class="tag">{tag}</div>'
-                cells.append(f'<td class="{kind}">{heading}<div class="text" dir="auto">{escape(text)}</div></td>')
+                cells.append(
+                    f'<td class="{kind}">{heading}<div class="text" dir="auto">{escape(text)}</div></td>'
+                )
         rows.append(cells)
     return _table(["Episode", *found.versions], rows, "outline" * outline)
 

@@ -26,7 +26,8 @@ def versions_finding(found: Versions) -> str:
     parts += [f"{_are(alone)} in one only"] * bool(alone)
     listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
     told = f"; {_are(moves)} told in different places" * bool(moves)
-    return f"Of {len(counts)} episode{'s' * (len(counts) > 1)}, {listed}{told}. {closest_sentence(found)}".strip()
+    opening = f"Of {len(counts)} episode{'s' * (len(counts) > 1)}"
+    return f"{opening}, {listed}{told}. {closest_sentence(found)}".strip()
 
 
 def closest_sentence(found: Versions) -> str:
@@ -93,7 +94,9 @@ def as_text(found: Versions) -> str:
     letters = [chr(ord("A") + v) for v in range(len(found.versions))]
     lines = [f"     {' '.join(letters)}   (x told, m moved, - missing)"]
     for number, episode in enumerate(found.episodes, 1):
-        marks = ("m" if away else "x" if t else "-" for t, away in zip(episode.texts, episode.moved, strict=True))
+        marks = (
+            "m" if away else "x" if t else "-" for t, away in zip(episode.texts, episode.moved, strict=True)
+        )
         lines.append(f"{number:3}. {' '.join(marks)}   {episode.label}")
     titles = (f"{letter}: {title}" for letter, title in zip(letters, found.versions, strict=True))
     cast = [f"  {' | '.join(name or '-' for name in names)}" for names in found.cast]

@@ -120,7 +120,9 @@ class ByMethod(Evidence):
         self._whole = self.count == len(index.texts.sample)
 
     def rough(self, rows: slice) -> np.ndarray:
-        return self.index.table[rows] if self._whole else self.index.candidates(self.index.texts.stories[rows])
+        return (
+            self.index.table[rows] if self._whole else self.index.candidates(self.index.texts.stories[rows])
+        )
 
     def measure(self, pairs: Pairs) -> Measures:
         orders = [pairs] if self.index.method.symmetric else [pairs, pairs[::-1]]

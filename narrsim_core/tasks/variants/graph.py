@@ -36,7 +36,9 @@ class Linker:
 def linkers() -> dict[str, Linker]:
     """The fitted ones, for `plot` and for any other `method`."""
     stored = json.loads(WEIGHTS.read_bytes())
-    return {name: Linker(**{part: Routes(**r) for part, r in parts.items()}) for name, parts in stored.items()}
+    return {
+        name: Linker(**{part: Routes(**r) for part, r in parts.items()}) for name, parts in stored.items()
+    }
 
 
 def find_groups(evidence: Evidence, linker: Linker, shift: float = 0.0) -> tuple[np.ndarray, csr_array]:

@@ -24,7 +24,7 @@ from narrsim_core.stories import Corpus
 from narrsim_core.tasks.variants.agreement import Agreement, agreement
 from narrsim_core.tasks.variants.copies import find_copies
 from narrsim_core.tasks.variants.evidence import ByMethod, ByPlot, BySetting, Evidence
-from narrsim_core.tasks.variants.graph import WEIGHTS, Linker, find_groups, linkers
+from narrsim_core.tasks.variants.graph import Linker, find_groups, linkers
 from narrsim_core.tasks.variants.shared import shared_episodes, shared_words
 from narrsim_core.text.document import Document
 
@@ -104,7 +104,8 @@ class Variants:
             {"group": number, "id": one, "title": (story := self.corpus.story(one)).title}
             | {"family": story.family, "strength": strength, "tie": tie, "doubtful": doubtful}
             | {"copy_of": self.originals.get(one)}
-            for one, number, strength, tie, doubtful in placed + [(a, None, None, None, False) for a in self.alone]
+            for one, number, strength, tie, doubtful in placed
+            + [(a, None, None, None, False) for a in self.alone]
         ]
 
     def to_dict(self) -> dict[str, Any]:
@@ -133,13 +134,18 @@ def find_variants(space: Space, method: OneMethod = "plot", strictness: str = "u
     if strictness not in STRICTNESS:
         raise InputError(f"There is no strictness “{strictness}”. Choose from {', '.join(STRICTNESS)}.")
     if len(corpus) > MOST_STORIES:
-        raise InputError(f"Grouping is limited to {MOST_STORIES:,} stories. Choose some with a filter (--where).")
-    made_by = code_version("tasks/variants"), WEIGHTS.read_text("utf-8")
-    name = space.texts.key(corpus.column("id"), chosen.key, strictness, made_by)
-    found = space.texts.cache("variants", chosen).json(name, lambda: _find(space, chosen, STRICTNESS[strictness]))
+        raise InputError(
+            f"Grouping is limited to {MOST_STORIES:,} stories. Choose some with a filter (--where)."
+        )
+    name = space.texts.key(corpus.column("id"), chosen.key, strictness, code_version("tasks/variants"))
+    found = space.texts.cache("variants", chosen).json(
+        name, lambda: _find(space, chosen, STRICTNESS[strictness])
+    )
     groups, copies = [Group(**one) for one in found["groups"]], [CopySet(**one) for one in found["copies"]]
-    warnings = _warnings(len(corpus), len(found["unread"]), chosen)
-    return Variants(corpus, groups, copies, found["unread"], str(chosen), strictness, chosen.backends(), warnings)
+    warnings = _warnings(corpus, found["unread"], chosen)
+    return Variants(
+        corpus, groups, copies, found["unread"], str(chosen), strictness, chosen.backends(), warnings
+    )
 
 
 def _find(space: Space, method: Method, shift: float) -> dict[str, Any]:
@@ -173,15 +179,20 @@ def _find(space: Space, method: Method, shift: float) -> dict[str, Any]:
                 shared_words([words[place] for place, _ in members], stories_with, len(places)),
             )
             groups.append(group)
-    groups.sort(key=lambda group: (-round(group.strength, 2), -len(group.members)))
+    copied = {ids[place] for one in copies for place in one.places[1:]}
+    groups.sort(key=lambda g: (len({*g.members} - copied) == 1, -round(g.strength, 2), -len(g.members)))
     return {
         "groups": list(map(asdict, groups)),
-        "copies": [{"members": [ids[p] for p in c.places], "kind": "exact" if c.exact else "near"} for c in copies],
+        "copies": [
+            {"members": [ids[p] for p in c.places], "kind": "exact" if c.exact else "near"} for c in copies
+        ],
         "unread": [ids[copy] for place in unread for copy in sets[place]],
     }
 
 
-def _evidence(space: Space, method: Method, kept: list[int], read: Sequence[Profile]) -> tuple[Evidence, Linker]:
+def _evidence(
+    space: Space, method: Method, kept: list[int], read: Sequence[Profile]
+) -> tuple[Evidence, Linker]:
     if isinstance(method, Setting):
         return BySetting(read), Linker(Routes({"verdict": [1.0]}, [0.0]))
     if not isinstance(method, Plot):
@@ -207,14 +218,16 @@ def _gathered(numbers: np.ndarray, links: csr_array) -> list[tuple[list[tuple[in
     return found
 
 
-def _warnings(stories: int, unread: int, method: Method) -> list[str]:
+def _warnings(corpus: Corpus, unread: list[str], method: Method) -> list[str]:
     found = []
     if unread:
+        some = ", ".join(f"“{corpus.story(one).title}”" for one in unread[:3])
         found.append(
-            f"{unread:,} of the {stories:,} stories could not be judged, being under {FEWEST_WORDS} words or "
-            "not in English. Only their copies were looked for. The method “tfidf” groups any text by its words."
+            f"Not judged, being under {FEWEST_WORDS} words or not in English: {some}"
+            + f" and {len(unread) - 3:,} more. The method “tfidf” groups any text" * (len(unread) > 3)
+            + "."
         )
-    if stories < FEWEST_FOR_CONTEXT and not isinstance(method, Plot | Setting):
+    if len(corpus) < FEWEST_FOR_CONTEXT and not isinstance(method, Plot | Setting):
         found.append(
             f"With under {FEWEST_FOR_CONTEXT} stories, little shows which of this method's scores are high."
         )

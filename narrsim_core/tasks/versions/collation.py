@@ -137,6 +137,8 @@ def _ordered(rows: list[Row]) -> list[Row]:
     alone = [(v, cell) for row in rows if len(row) == 1 for v, cell in row.items()]
     for v, cell in sorted(alone, key=lambda one: (-one[0], one[1].start)):
         away = moved(order, v)
-        before = [i for i, row in enumerate(order) if v in row and row[v].start < cell.start and i not in away]
+        before = [
+            i for i, row in enumerate(order) if v in row and row[v].start < cell.start and i not in away
+        ]
         order.insert(max(before, default=-1) + 1, {v: cell})
     return order

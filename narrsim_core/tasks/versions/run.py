@@ -32,7 +32,7 @@ _DOUBT = 0.5  # What a match counts for between versions whose plots do not seem
 
 @dataclass(frozen=True)
 class Episode:
-    """For each version: its text or None, its sentences as [first, stop], and whether it is told elsewhere."""
+    """For each version: its text or None, its sentences as [first, stop], and whether it has moved it."""
 
     label: str
     texts: list[str | None]
@@ -126,7 +126,9 @@ def _titles(stories: Sequence[Story]) -> list[str]:
     titles = [story.title for story in stories]
     for marks in ([story.id for story in stories], range(1, len(stories) + 1)):
         seen = Counter(titles)
-        titles = [f"{t} [{mark}]" if seen[t] > 1 and mark else t for t, mark in zip(titles, marks, strict=True)]
+        titles = [
+            f"{t} [{mark}]" if seen[t] > 1 and mark else t for t, mark in zip(titles, marks, strict=True)
+        ]
     return titles
 
 
@@ -157,4 +159,6 @@ def _closeness(pair: tuple[int, int], judged: Judgement, rows: list[Row]) -> Clo
     ]
     episodes = float(np.mean(shares))
     wording = round(sum(weight * b.words.get(word, 0.0) for word, weight in a.words.items()), 6)
-    return Closeness(*pair, (episodes + wording) / 2, episodes, wording, judged.plot.score, judged.plot.verdict)
+    return Closeness(
+        *pair, (episodes + wording) / 2, episodes, wording, judged.plot.score, judged.plot.verdict
+    )
