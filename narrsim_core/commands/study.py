@@ -108,7 +108,9 @@ def scores(
     if as_json:
         options.print_json(found.to_dict())
         return
-    if not output:
+    if output:
+        typer.echo(f"Wrote the {found.method} scores of {len(found.ids):,} stories to {output}.")
+    else:
         typer.echo(write_scores(name, found.to_frame()).decode("utf-8-sig"), nl=False)
     if found.backends:
         typer.echo(options.ran(found.backends), err=True)

@@ -45,14 +45,19 @@ class Bags:
         return Bags(self.core[rows], self.rare[rows], self.squares[rows], self.acts)
 
     @cached_property
-    def postings(self) -> tuple[sparse.csr_array, sparse.csr_array]:
-        """Both matrices by term, so that a query costs only the terms that it has."""
-        return self.core.T.tocsr(), self.rare.T.tocsr()
+    def core_by_term(self) -> sparse.csr_array:
+        """So that many queries cost only the terms that they have."""
+        return self.core.T.tocsr()
+
+    @cached_property
+    def rare_by_term(self) -> sparse.csr_array:
+        return self.rare.T.tocsr()
 
     def cosines(self, b: Bags) -> np.ndarray:
         """Cosines by (story here, its act, story of `b`, its act). An empty act has cosine 0."""
-        core, rare = b.postings
-        dots = (_narrowed(self.core, core.shape[0]) @ core).toarray()
+        core, rare = _narrowed(self.core, b.core.shape[1]), b.rare_by_term
+        is_one = core.shape[0] == self.acts  # One pass is quick, and spares a second copy of the corpus.
+        dots = (b.core @ core.T.toarray()).T if is_one else (core @ b.core_by_term).toarray()
         result = dots / np.sqrt(np.maximum(np.outer(self.squares, b.squares), 1e-18))
         # A rare term has one idf, but its count may differ between the two sides.
         mine = _narrowed(self.rare, rare.shape[0])

@@ -30,7 +30,15 @@ def extended_methods(corpus: Corpus, mask: str, split: str = "pilot") -> list[st
     """The pilot's table, and narrsim's own methods under `mask`."""
     masked = ("fusion", "passages", "dtw", "dtw-orderless", "embedding", "roles", "lemma")
     return list(
-        dict.fromkeys([*pilot_methods(corpus, split), "fusion", *(f"{name}:{mask}" for name in masked)])
+        dict.fromkeys(
+            [
+                *pilot_methods(corpus, split),
+                "plot",
+                "setting",
+                "fusion",
+                *(f"{name}:{mask}" for name in masked),
+            ]
+        )
     )
 
 
@@ -40,7 +48,7 @@ def mask_methods(corpus: Corpus, mask: str) -> list[str]:
         (BASELINE, "lemma", "three-act", "orderless", "hybrid"),
         masks_for(annotated=corpus.annotated),
     )
-    neural = ("fusion", "passages", "dtw", "embedding", "roles")
+    neural = ("plot", "fusion", "passages", "dtw", "embedding", "roles")
     both = [*product(lexical, masks), *product(neural, ("none", mask))]
     return [f"{method}:{each}".removesuffix(":none") for method, each in both]
 
