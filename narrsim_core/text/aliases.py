@@ -6,7 +6,7 @@ Both are judged by the words around a name. How it is spelt counts only where th
 from dataclasses import dataclass, field
 
 from narrsim_core.text import lexicon, sexes
-from narrsim_core.text.grammar import clause, is_noun, role, subject
+from narrsim_core.text.grammar import clause, is_noun, is_someone, role, subject
 from narrsim_core.text.lexicon import is_being
 from narrsim_core.text.tokens import Token
 from narrsim_core.text.words import PARTICLES, TITLES, straighten, wordset
@@ -15,6 +15,10 @@ _LOCATIVES = wordset("in near across throughout outside inside into through arou
 _TRAVEL = wordset(
     "go travel move return come arrive sail fly drive flee head journey reach leave live stay ride walk "
     "escape send set back trip flight voyage ticket road train way depart march enter bear"
+)
+_PERSONAL = wordset(
+    "death murder body ghost help name love life arrival return care hand face voice heart house home "
+    "disappearance funeral advice order behalf memory role portrait photo picture"
 )
 _PUBLISH = wordset("read sing publish compose recite stage title entitle")
 _WIVES, _DAUGHTERS = wordset("mrs madame mme lady"), wordset("miss mademoiselle mlle")
@@ -163,8 +167,20 @@ def _vote(tokens: list[Token], token: Token, name: Name) -> float:
             return -1
         if head.word in ("at", "on") or (head.word == "of" and above.word in TITLES):
             return -0.5
+        if head.word == "of" and is_noun(above) and above.lemma not in lexicon.TIES | _PERSONAL:
+            return -0.25
+        if (head.word == "from" and is_noun(above)) or (head.word == "to" and _is_taken(above)):
+            return -0.25
         return 0.5 if head.word in ("with", "by") else 0
     return -0.5 if place.dep == "dobj" and head.lemma in ("reach", "enter", "invade") else 0.5
+
+
+def _is_taken(verb: Token) -> bool:
+    """Whether someone is moved: he takes her to Potsdam."""
+    moved = verb.child("dobj", "nsubjpass")
+    return (
+        verb.lemma in ("take", "bring", "lure", "call", "carry") and moved is not None and is_someone(moved)
+    )
 
 
 def _join(tokens: list[Token], forms: list[Name]) -> list[Name]:

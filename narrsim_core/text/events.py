@@ -57,12 +57,8 @@ class Event:
 
     def __str__(self) -> str:
         """Hamlet → kills → Polonius."""
-        parts = (
-            self.agent.name if self.agent else "(someone)",
-            self.phrase,
-            self.patient and self.patient.name,
-        )
-        return " → ".join(filter(None, parts))
+        agent = self.agent.name if self.agent else "(someone)"
+        return f"{agent} → {self.phrase}" + (f" → {self.patient.name}" if self.patient else "")
 
 
 def find_events(text: str, tokens: list[Token], cast: Sequence[Character]) -> list[Event]:

@@ -13,6 +13,7 @@ HE, SHE, PEOPLE, ANIMALS, TIES = (
 ADDRESSES, OPENERS, BARE = (wordset(_LISTS[name]) for name in ("addresses", "openers", "bare"))
 SPEAKING, MINDING = wordset(_LISTS["speaking"]), wordset(_LISTS["minding"])
 PEOPLES, THINGS, PLACES = (wordset(_LISTS[name]) for name in ("peoples", "things", "places"))
+CALENDAR = wordset(_LISTS["calendar"])
 VAGUE = wordset(
     "man woman boy girl child lady lad maiden bride youth fellow gentleman creature animal beast bird"
 )

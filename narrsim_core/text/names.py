@@ -41,6 +41,7 @@ from narrsim_core.text.words import (
 )
 
 _NEVER_NAMES = {*lexicon.PRONOUNS, *wordset("the who which that this thou thee thy one we us our and")}
+_APART = DIRECTIONS | lexicon.CALENDAR  # Never the start of a name.
 _CRIES = wordset("oh ah alas yes no nay well why then now come look please hush lo ha ho")
 _PREPOSITIONS = wordset("in at on from near across outside inside to by during for with without")
 _SHORT_TITLES = TITLE_ABBREVIATIONS & TITLES
@@ -73,6 +74,8 @@ def _is_name(words: list[Word], places: list[int], speaks: bool) -> bool:
     ):
         return False
     marked = [i for i in places if words[i].capital or not words[i].cased]
+    if key in lexicon.CALENDAR and not speaks:
+        return any(lemma(word_after(words, i)) in lexicon.MINDING for i in marked)
     if any(_is_introduced(words, i) for i in marked):
         return True
     if key in GRAMMAR:  # An and Long are names too, where no clause could start.
@@ -169,9 +172,7 @@ def _with_neighbours(words: list[Word], chosen: list[int]) -> list[int]:
                 continue
             initial = len(word.key) == 1 and words[index + 1].gap.startswith(".")
             titled = word.key in TITLES and (word.text != word.key or word.key in TITLE_ABBREVIATIONS)
-            leads = (
-                word.capital and word.key not in GRAMMAR and word.key not in DIRECTIONS and len(word.key) > 1
-            )
+            leads = word.capital and word.key not in GRAMMAR and word.key not in _APART and len(word.key) > 1
             if not (initial or titled or (leads and (not word.opens or _may_lead(word.key)))):
                 break
             names.add(index)
@@ -222,6 +223,7 @@ def _proper(words: list[Word], runs: list[range]) -> Iterator[range]:
         )
     plain = {word.key for word in words if word.cased and not word.capital}
     singles = [run[0] for run in runs if len(run) == 1 and not is_listed_name(words[run[0]].key)]
+    alone = {words[i].key for i in singles if has_article(words, i)}  # The Magic Mirror is the Mirror.
     common = plain | {
         words[i].key for i in singles if acts(words, i) or word_before(words, i) in ("a", "an", "his")
     }
@@ -232,7 +234,7 @@ def _proper(words: list[Word], runs: list[range]) -> Iterator[range]:
             keys[0] in lexicon.ADDRESSES or (is_plural and lemma(keys[0]) in lexicon.ANIMALS)
         ):
             continue
-        is_noun = all(map(is_ordinary, keys)) and (len(run) == 1 or is_being(keys[-1]))
+        is_noun = all(map(is_ordinary, keys)) and (len(run) == 1 or is_being(keys[-1]) or keys[-1] in alone)
         is_acronym = words[run[-1]].text.isupper() and not is_being(keys[-1])
         if not (is_noun and votes[keys[-1]] > 0 and (is_being(keys[-1]) or keys[-1] in common)) or is_acronym:
             yield run

@@ -44,6 +44,8 @@ def test_aliases_and_pronouns_are_joined_and_a_place_is_left_out():
         ('Pau said, "I am cold." Ines said, "I am not."', ["Pau", "Ines"]),
         ("Grace sold the farm. Chase begged her to stay. Grace refused.", ["Grace", "Chase"]),
         ("In May, Pau sails from Lisbon on the Aurora. Pau reads Moby Dick in Brazil.", ["Pau"]),
+        ("On Friday Ann, a nurse from Potsdam, takes Pau to Tarnow. Pau smiles.", ["Ann", "Pau"]),
+        ("Crusoe saves Friday at Christmas. Friday weeps.", ["Crusoe", "Friday"]),
         ("Ann feeds Kong. Kong carries Ann to New York.", ["Ann", "Kong"]),
         ("A girl kept geese. She was called Goldie. Goldie sang.", ["Goldie"]),
         (
