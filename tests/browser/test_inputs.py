@@ -57,8 +57,8 @@ def test_a_studys_choices_survive_a_reload_and_its_chart_downloads(server, tab):
     assert tab.open(tab.page.url) == seen
     assert "(three-act:all)</text>" in tab.download("Chart (SVG)").read_text()
     tab.click("Data checks", "tab")
-    assert "Families tested" in tab.click("The published set", "radio")
-    assert "Families tested" in tab.open(tab.page.url)
+    assert "Masks miss some names" in tab.click("The published set", "radio")
+    assert "Masks miss some names" in tab.open(tab.page.url)
     tab.go("Cases")
     tab.page.go_back()
     tab.page.get_by_text("Which method wins?").wait_for()

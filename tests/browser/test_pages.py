@@ -58,7 +58,7 @@ def test_two_pasted_stories_are_read_kept_and_shown_to_nobody_else(server, tab, 
     assert tab.page.get_by_role("textbox", name="Story B").input_value() == b
     with chromium.new_context() as visitor:
         other = type(tab)(visitor.new_page())
-        assert "with new names" in other.open(tab.page.url)
+        assert "never holds such text" in other.open(tab.page.url)
         assert "Zanzibar" not in other.page.content()
 
 
@@ -129,7 +129,7 @@ def test_markup_in_titles_and_stories_stays_text_on_every_page(start_server, tab
         "Cases",
     }
     tab.go("LENS graph")
-    tab.page.get_by_text("Every node, and the text").click()
+    tab.page.get_by_text("The whole graph as a table").click()
     tab.settle()
     assert HOSTILE in texts()
     tab.go("Search")
