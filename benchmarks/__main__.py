@@ -23,6 +23,8 @@ BENCHMARKS = {
     "comparison": "neural.comparison",
     "command": "processes.compare_command",
     "tenfold": "scale.tenfold",
+    "append": "variants.append",
+    "variants-tenfold": "variants.tenfold",
 }
 ON_REQUEST = {
     "shortlist": "scale.shortlist_loss",
@@ -30,6 +32,7 @@ ON_REQUEST = {
     "50000": "scale.fifty_thousand",
     "percentiles": "quality.percentiles",
     "searches": "quality.searches",
+    "variants": "variants.accuracy",
 }
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -27,7 +28,11 @@ FOLKTALES = paths.PACKAGE.parent / "data" / "folktales" / "tales.jsonl"
 _FAMILIES, _RELATED = (8, 20, 50, 150, 400), (0.0, 0.3, 1.0)
 _METHODS = ("tfidf", "lemma:all", "setting", "plot-likeness")
 
+# The demo and the moved plots were written to mislead words and names, which real collections seldom do.
+_WEIGHTS = {"remakes": 2, "folktales": 1, "tell-me-again": 1, "demo": 0.3, "moved": 0.1}
+
 Families = list[list[Document]]
+Case = tuple[str, np.ndarray, Pairs, Measures]
 
 
 @dataclass(frozen=True)
@@ -92,22 +97,32 @@ def by_methods(draw: Draw) -> list[Evidence]:
     return [ByMethod(Space(Corpus(draw.source, stories)).index(method)) for method in _METHODS]
 
 
-def fit(corpora: Sequence[Draw], evidence_of: Callable[[Draw], list[Evidence]]) -> Linker:
-    """Both regressions, on the pairs of neighbours. Each development set weighs the same."""
-    cases = [
-        (draw, pairs := evidence.neighbours(NEIGHBOURS), evidence.measure(pairs))
-        for draw in corpora
-        for evidence in evidence_of(draw)
-    ]
-    stories = {d.source: sum(len(o.documents) for o in corpora if o.source == d.source) for d in corpora}
+def cases(corpora: Sequence[Draw], evidence_of: Callable[[Draw], list[Evidence]]) -> Iterator[Case]:
+    """Each corpus's pairs of neighbours, with their measures."""
+    for draw in corpora:
+        for evidence in evidence_of(draw):
+            pairs = evidence.neighbours(NEIGHBOURS)
+            yield draw.source, draw.families, pairs, evidence.measure(pairs)
 
-    def examples(draw: Draw, pairs: Pairs, measures: Measures) -> Examples:
-        answers = np.equal(*draw.families[pairs])
-        return Examples.of(measures, answers, 1 / stories[draw.source], draw.source, "")
 
-    pair = fit_routes(Examples.joined([examples(*case) for case in cases]), rising=list(cases[0][2]))
-    seen = [examples(d, pairs, in_context(pairs, pair.log_odds(m), d.families)) for d, pairs, m in cases]
-    return Linker(pair, fit_routes(Examples.joined(seen)))
+def fit(found: Sequence[Case], routes: int) -> Linker:
+    """The regressions on those pairs. A set's weight does not depend on its size."""
+    stories = Counter(source for source, families, _, _ in found for _ in families)
+    examples = Examples.joined(
+        [
+            Examples.of(
+                in_context(pairs, measures, families),
+                np.equal(*families[pairs]),
+                _WEIGHTS[source] / stories[source],
+                source,
+                "",
+            )
+            for source, families, pairs, measures in found
+        ]
+    )
+    plain = replace(examples, measures={k: v for k, v in examples.measures.items() if "lead" not in k})
+    rising = [name for name in examples.measures if name != "stories"]
+    return Linker(fit_routes(plain, routes, rising), fit_routes(examples, routes, rising))
 
 
 @cache
@@ -125,7 +140,7 @@ def _families(texts: list[tuple[str, str]]) -> Families:
 def main() -> None:
     """Write the weights."""
     corpora = list(draws(development()))
-    fitted = {"plot": fit(corpora, by_plot), "method": fit(corpora, by_methods)}
+    fitted = {"plot": fit([*cases(corpora, by_plot)], 2), "method": fit([*cases(corpora, by_methods)], 1)}
     WEIGHTS.write_text(json.dumps({name: asdict(one) for name, one in fitted.items()}, indent=1) + "\n")
 
 

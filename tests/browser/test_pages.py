@@ -67,7 +67,7 @@ def test_a_link_restores_a_case_and_leads_to_compare(server, tab):
     seen = tab.select("Query", "The Varga Line")
     assert tab.open(tab.page.url) == seen
     tab.page.get_by_role("link", name="Compare with the query").first.click()
-    tab.page.get_by_text("Are these two the same story?").wait_for()
+    tab.page.get_by_text("Are these the same story?").wait_for()
     tab.settle()
     assert "A: The Varga Line" in tab.page.locator(".episodes .head").first.inner_text()
 

@@ -13,13 +13,17 @@ from narrsim_core.tasks.versions.collation import collate, moved
 from narrsim_core.text.document import Document
 
 
+def singly(sizes):
+    return [[range(unit, unit + 1) for unit in range(size)] for size in sizes]
+
+
 def collated(*told):
     """Versions as strings, in which equal letters match."""
     tables = {
         (v, w): 0.9 * np.equal.outer(list(told[v]), list(told[w]))
         for v, w in combinations(range(len(told)), 2)
     }
-    rows = collate(tables, [np.full(len(one), 10) for one in told])
+    rows = collate(tables, [np.full(len(one), 10) for one in told], singly(map(len, told)))
     away = [moved(rows, v) for v in range(len(told))]
     return [
         " ".join(
@@ -31,7 +35,7 @@ def collated(*told):
 
 
 def test_gaps_splits_and_moves_stand_where_a_reader_would_put_them():
-    assert collated("abd", "abbcd", "axycd") == ["a a a", "b bb -", "- - xy", "- c c", "d d d"]
+    assert collated("abd", "abbcd", "acxyd") == ["a a a", "b bb -", "- c c", "- - xy", "d d d"]
     assert collated("dabc", "abcd", "abcd") == ["a a a", "b b b", "c c c", "d* d d"]
 
 
@@ -41,7 +45,7 @@ def test_every_unit_stands_in_exactly_one_cell(sizes, seed):
     tables = {
         (v, w): random.random((sizes[v], sizes[w])) ** 30 for v, w in combinations(range(len(sizes)), 2)
     }
-    rows = collate(tables, [random.integers(1, 30, size) for size in sizes])
+    rows = collate(tables, [random.integers(1, 30, size) for size in sizes], singly(sizes))
     for v, size in enumerate(sizes):
         assert sorted(unit for row in rows for unit in row.get(v, ())) == list(range(size))
 

@@ -1,5 +1,6 @@
 """Texts that were copied, and not retold."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,8 +11,8 @@ from scipy.sparse.csgraph import connected_components
 from narrsim_core.progress import batches, track
 from narrsim_core.stories import fold
 from narrsim_core.text.document import Document
-from narrsim_core.text.words import WORD
 
+_WORD = r"\w+"
 _RUN = 4  # Words.
 _NEAR = 0.65  # Of the longer text's runs. About one word in ten may differ.
 
@@ -29,13 +30,13 @@ def find_copies(documents: Sequence[Document]) -> list[Copies]:
     from sklearn.feature_extraction.text import HashingVectorizer
 
     count = len(documents)
-    hashing = HashingVectorizer(token_pattern=r"\w+", ngram_range=(_RUN, _RUN), n_features=2**24, norm=None)
+    hashing = HashingVectorizer(token_pattern=_WORD, ngram_range=(_RUN, _RUN), n_features=2**24, norm=None)
     masked = (fold(document.view("all").text) for document in track(documents, "Reading stories"))
     runs = (hashing.transform(masked) != 0).astype(np.float32)
     sizes, columns = runs.getnnz(axis=1), runs.T.tocsr()
     first: dict[str, int] = {}
     twins = [
-        first.setdefault(fold(" ".join(WORD.findall(document.text)) or document.text), place)
+        first.setdefault(" ".join(re.findall(_WORD, fold(document.text))) or document.text, place)
         for place, document in enumerate(documents)
     ]
     pairs = [np.array([twins, range(count)])]

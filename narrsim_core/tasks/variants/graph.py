@@ -26,19 +26,22 @@ _MOST_PAIRS_A_STORY = 60
 
 @dataclass(frozen=True)
 class Linker:
-    """`pair` turns a pair's measures into a score. `link`, if any, reads that against the pair's rivals."""
+    """Two regressions. `first` reads no rivals, since a large family's members are one another's best."""
 
-    pair: Routes
-    link: Routes | None = None
+    first: Routes
+    then: Routes
+
+    @classmethod
+    def by_verdict(cls, needed: float) -> Linker:
+        """One that links the pairs whose verdict has more than the `needed` chance."""
+        return cls(*[Routes({"verdict": [1.0]}, [float(np.log(1 / needed - 1))])] * 2)
 
 
 @cache
-def linkers() -> dict[str, Linker]:
-    """The fitted ones, for `plot` and for any other `method`."""
+def fitted() -> dict[str, Linker]:
+    """The linkers for `plot`, and for any other `method`."""
     stored = json.loads(WEIGHTS.read_bytes())
-    return {
-        name: Linker(**{part: Routes(**r) for part, r in parts.items()}) for name, parts in stored.items()
-    }
+    return {name: Linker(Routes(**both["first"]), Routes(**both["then"])) for name, both in stored.items()}
 
 
 def find_groups(evidence: Evidence, linker: Linker, shift: float = 0.0) -> tuple[np.ndarray, csr_array]:
@@ -50,41 +53,43 @@ def find_groups(evidence: Evidence, linker: Linker, shift: float = 0.0) -> tuple
     count, groups = evidence.count, np.arange(evidence.count)
     if count < 2:
         return groups, csr_array((count, count))
-    fresh = evidence.neighbours(NEIGHBOURS)
-    pairs, scores = fresh[:, :0], np.zeros(0)
-    for _ in range(_ROUNDS):
-        if fresh.size:
-            pairs = np.hstack([pairs, fresh])
-            scores = np.concatenate([scores, linker.pair.log_odds(evidence.measure(fresh))])
+    pairs = evidence.neighbours(NEIGHBOURS)
+    measures = evidence.measure(pairs)
+    for turn in range(_ROUNDS + 1):
         report("Grouping")
-        odds = linker.link.log_odds(in_context(pairs, scores, groups)) if linker.link else scores
+        odds = (linker.then if turn else linker.first).log_odds(in_context(pairs, measures, groups))
         links = _symmetric(pairs, chance(odds + shift), count)
         before, groups = groups, cluster(links)
-        fresh = _unscored(links)
-        if not fresh.size and np.array_equal(before, groups):
+        if turn < _ROUNDS and (fresh := _unscored(links)).size:
+            pairs = np.hstack([pairs, fresh])
+            measures = {name: np.append(measures[name], v) for name, v in evidence.measure(fresh).items()}
+        elif turn and np.array_equal(before, groups):
             break
     return groups, links
 
 
-def in_context(pairs: Pairs, scores: np.ndarray, groups: np.ndarray) -> Measures:
-    """Each pair's score, and those of each story's best rivals: its neighbours in neither story's group."""
+def in_context(pairs: Pairs, measures: Measures, groups: np.ndarray) -> Measures:
+    """The measures, each one's lead over the pair's rivals, and the size of the corpus."""
+    leads = {f"{name}, lead": _lead(pairs, scores, groups) for name, scores in measures.items()}
+    return {**measures, **leads, "stories": np.full(pairs.shape[1], np.log(len(groups)))}
+
+
+def _lead(pairs: Pairs, scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Each score less those of both stories' best rivals: their neighbours in neither one's group.
+
+    It is CSLS (Conneau and others, 2018), so a story that resembles everything leads with nothing.
+    """
     count, (own, other), both = len(groups), np.hstack([pairs, pairs[::-1]]), np.tile(scores, 2)
     outside = np.flatnonzero(groups[own] != groups[other])
     outside = outside[np.lexsort((-both[outside], own[outside]))]
     ranks = np.arange(len(outside)) - np.searchsorted(own[outside], own[outside])
     kept, ranks = outside[ranks < NEIGHBOURS], ranks[ranks < NEIGHBOURS]
-    values, owners = np.full((count, NEIGHBOURS), -np.inf), np.full((count, NEIGHBOURS), -1)
+    values, owners = np.full((count, NEIGHBOURS), -np.inf, np.float32), np.full((count, NEIGHBOURS), -1)
     values[own[kept], ranks], owners[own[kept], ranks] = both[kept], groups[other[kept]]
     rivals = -np.sort(-np.where(owners[own] == groups[other, None], -np.inf, values[own]))[:, :_RIVALS]
     known = np.isfinite(rivals)
     rivals[~known] = np.median(rivals[known]) if known.any() else 0
-    sides = rivals.mean(axis=1).reshape(2, -1)
-    return {
-        "score": scores,
-        "stronger rivals": sides.max(axis=0),
-        "weaker rivals": sides.min(axis=0),
-        "stories": np.full(len(scores), np.log(count)),
-    }
+    return scores - rivals.mean(axis=1).reshape(2, -1).mean(axis=0)
 
 
 def cluster(links: csr_array) -> np.ndarray:

@@ -15,16 +15,15 @@ from narrsim_core.index.space import Space
 from narrsim_core.methods import OneMethod, parse_method
 from narrsim_core.methods.base import Method
 from narrsim_core.methods.plot import Plot, Setting
-from narrsim_core.plot.model import Routes
 from narrsim_core.plot.profile import Profile, lemmas, profiles
-from narrsim_core.plot.verdict import FEWEST_WORDS, SAME, why_unknown
+from narrsim_core.plot.verdict import FEWEST_WORDS, SAME, SAME_SETTING, why_unknown
 from narrsim_core.progress import track
 from narrsim_core.store.cache import code_version
 from narrsim_core.stories import Corpus
 from narrsim_core.tasks.variants.agreement import Agreement, agreement
 from narrsim_core.tasks.variants.copies import find_copies
 from narrsim_core.tasks.variants.evidence import ByMethod, ByPlot, BySetting, Evidence
-from narrsim_core.tasks.variants.graph import Linker, find_groups, linkers
+from narrsim_core.tasks.variants.graph import Linker, find_groups, fitted
 from narrsim_core.tasks.variants.shared import shared_episodes, shared_words
 from narrsim_core.text.document import Document
 
@@ -194,12 +193,12 @@ def _evidence(
     space: Space, method: Method, kept: list[int], read: Sequence[Profile]
 ) -> tuple[Evidence, Linker]:
     if isinstance(method, Setting):
-        return BySetting(read), Linker(Routes({"verdict": [1.0]}, [0.0]))
+        return BySetting(read), Linker.by_verdict(SAME_SETTING)
     if not isinstance(method, Plot):
-        return ByMethod(Space(space.corpus.subset(kept), space.settings).index(method)), linkers()["method"]
+        return ByMethod(Space(space.corpus.subset(kept), space.settings).index(method)), fitted()["method"]
     if len(kept) < FEWEST_FOR_CONTEXT:
-        return ByPlot(read), Linker(Routes({"verdict": [1.0]}, [float(np.log(1 / SAME - 1))]))
-    return ByPlot(read), linkers()["plot"]
+        return ByPlot(read), Linker.by_verdict(SAME)
+    return ByPlot(read), fitted()["plot"]
 
 
 def _gathered(numbers: np.ndarray, links: csr_array) -> list[tuple[list[tuple[int, float]], list[int]]]:

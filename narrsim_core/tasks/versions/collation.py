@@ -14,13 +14,17 @@ Tables = Mapping[tuple[int, int], np.ndarray]  # By pair of versions, the earlie
 # The mean chance of a match that two rows need to become one: if they are of different versions, if a cell
 # grows by it, and if it crosses rows that are already matched.
 _FILL, _GROW, _MOVE = 0.12, 0.2, 0.5
+_TOLD_WITHIN = 0.3
 _EPISODES = 24  # A row with less than this share of its versions' words is a detail of its neighbour.
 
 
-def collate(tables: Tables, words: Sequence[np.ndarray]) -> list[Row]:
-    """Rows in the order that most versions keep. `words` has the length of each version's units."""
-    rows = [{v: range(unit, unit + 1)} for v, lengths in enumerate(words) for unit in range(len(lengths))]
-    return _ordered(_coarsened(_matched(rows, tables), words))
+def collate(tables: Tables, words: Sequence[np.ndarray], pieces: Sequence[Sequence[range]]) -> list[Row]:
+    """Rows in the order that most versions keep.
+
+    For each version, `words` has the length of each unit, and `pieces` the runs of units that stay whole.
+    """
+    rows = [{v: piece} for v, some in enumerate(pieces) for piece in some]
+    return _ordered(_coarsened(_matched(rows, tables), tables, words))
 
 
 def moved(rows: Sequence[Row], version: int) -> set[int]:
@@ -38,7 +42,7 @@ def moved(rows: Sequence[Row], version: int) -> set[int]:
 def _matched(start: list[Row], tables: Tables) -> list[Row]:
     """Average linkage, the surest first, among rows whose cells can be joined."""
     rows, numbers = dict(enumerate(start)), count(len(start))
-    places = {(v, cell.start): number for number, row in rows.items() for v, cell in row.items()}
+    places = {(v, unit): n for n, row in rows.items() for v, cell in row.items() for unit in cell}
     near: dict[int, set[int]] = {number: set() for number in rows}
     queue = []
     for (v, w), table in tables.items():
@@ -46,7 +50,7 @@ def _matched(start: list[Row], tables: Tables) -> list[Row]:
             a, b = places[v, i], places[w, j]
             near[a].add(b)
             near[b].add(a)
-            queue.append((-float(table[i, j]), a, b))
+            queue.append((-_likeness(rows[a], rows[b], tables), a, b))
     heapq.heapify(queue)
     while queue:
         loss, a, b = heapq.heappop(queue)
@@ -94,27 +98,33 @@ def _crosses(a: Row, b: Row, other: Row) -> bool:
     return all(sides) and not sides[0] & sides[1]
 
 
-def _coarsened(rows: list[Row], words: Sequence[np.ndarray]) -> list[Row]:
-    """Runs that one version has alone become one row. Then slight rows join a neighbour, hiding no gap."""
+def _coarsened(rows: list[Row], tables: Tables, words: Sequence[np.ndarray]) -> list[Row]:
+    """Runs that one version has alone become one row. Then a row joins a neighbour that has all its versions,
+    if it is slight, or if the versions that lack it tell it within their cells of that neighbour.
+    """
     sums = [np.concatenate([[0], np.cumsum(lengths)]) / lengths.sum() for lengths in words]
 
     def size(row: Row) -> float:
         return max(sums[v][cell.stop] - sums[v][cell.start] for v, cell in row.items())
 
+    def belongs(row: Row, host: Row) -> bool:
+        if not row.keys() <= host.keys() or not _joined(row, host):
+            return False
+        lacking = {v: cell for v, cell in host.items() if v not in row}
+        return size(row) < 1 / _EPISODES or _likeness(row, lacking, tables) >= _TOLD_WITHIN
+
     rows = [row for row in rows if len(row) > 1] + [
         {v: run} for v in range(len(words)) for run in _runs([r[v] for r in rows if r.keys() == {v}])
     ]
     while True:
-        options = []
-        for v in range(len(words)):
-            for a, b in pairwise(sorted((row for row in rows if v in row), key=lambda row: row[v].start)):
-                for slight, host in ((a, b), (b, a)):
-                    if slight.keys() <= host.keys() and size(slight) < 1 / _EPISODES and _joined(a, b):
-                        options.append((size(a) + size(b), a, b))
-        if not options:
+        columns = (sorted((r for r in rows if v in r), key=lambda r: r[v].start) for v in range(len(words)))
+        beside = {(id(a), id(b)): (a, b) for column in columns for a, b in pairwise(column)}
+        for a, b in sorted(beside.values(), key=lambda pair: size(pair[0]) + size(pair[1])):
+            if belongs(a, b) or belongs(b, a):
+                rows = [row for row in rows if row is not a and row is not b] + [_joined(a, b) or {}]
+                break
+        else:
             return rows
-        _, a, b = min(options, key=lambda option: option[0])
-        rows = [row for row in rows if row is not a and row is not b] + [_joined(a, b) or {}]
 
 
 def _runs(cells: list[range]) -> list[range]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,11 +14,24 @@ from narrsim_core.plot.profile import Profile
 from narrsim_core.plot.roles import Parts, Role, find_roles
 
 _MOST_UNITS, _FEWEST_COLUMNS, _COLUMNS_A_ROW = 240, 24, 3
+_SPEECH = re.compile(r"""(?<!\w)(?:"(?=\S)[^"]{1,400}"|“[^“”]{1,400}”|‘[^‘]{1,400}?’(?!\w))""")
+_SPEECH_WORDS = 50
 
 
 def units(profile: Profile) -> np.ndarray:
     """The first sentence of each piece that is lined up, then their count. Only a long text has passages."""
     return profile.edges(min(len(profile), _MOST_UNITS))
+
+
+def pieces(profile: Profile) -> list[range]:
+    """Runs of `units` that no row may part: the sentences of one short speech."""
+    edges, document, starts = units(profile), profile.document, [0]
+    speeches = [found.span() for found in _SPEECH.finditer(document.text)]
+    for unit, sentence in enumerate(edges[1:-1].tolist(), 1):
+        place, words = document.sentences[sentence][0], profile.lengths[edges[starts[-1]] : edges[unit + 1]]
+        if words.sum() > _SPEECH_WORDS or not any(start < place < end - 1 for start, end in speeches):
+            starts.append(unit)
+    return [range(*ends) for ends in pairwise([*starts, len(edges) - 1])]
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from narrsim_core.progress import track
 from narrsim_core.stories import Story
 from narrsim_core.tasks.versions.cast import line_up
 from narrsim_core.tasks.versions.collation import Row, collate, moved
-from narrsim_core.tasks.versions.matches import Match, units
+from narrsim_core.tasks.versions.matches import Match, pieces, units
 from narrsim_core.text.cautions import check_story, reading_cautions
 from narrsim_core.text.document import Document, read_all
 
@@ -100,7 +100,7 @@ def line_up_versions(stories: Sequence[Story]) -> Versions:
     words = [np.add.reduceat(one.lengths, starts[:-1]) for one, starts in zip(read, edges, strict=True)]
     rows = [
         {v: range(edges[v][cell.start], edges[v][cell.stop]) for v, cell in row.items()}
-        for row in collate(tables, words)
+        for row in collate(tables, words, list(map(pieces, read)))
     ]
     strays = [v for v in range(len(read)) if not any(judged[pair].related for pair in pairs if v in pair)]
     roles = {pair: match.roles() for pair, match in matches.items()}
