@@ -26,6 +26,7 @@ from narrsim_core.training.plot.regression import Examples, fit_routes
 FOLKTALES = paths.PACKAGE.parent / "data" / "folktales" / "tales.jsonl"
 # Corpora are drawn with these numbers of families, of which these shares keep more than one story.
 _FAMILIES, _RELATED = (8, 20, 50, 150, 400), (0.0, 0.3, 1.0)
+_LENIENCE = 2.0  # In log odds. The first round only has to keep relatives from counting as rivals.
 _METHODS = ("tfidf", "lemma:all", "setting", "plot-likeness")
 
 # The demo and the moved plots were written to mislead words and names, which real collections seldom do.
@@ -122,7 +123,7 @@ def fit(found: Sequence[Case], routes: int) -> Linker:
     )
     plain = replace(examples, measures={k: v for k, v in examples.measures.items() if "lead" not in k})
     rising = [name for name in examples.measures if name != "stories"]
-    return Linker(fit_routes(plain, routes, rising), fit_routes(examples, routes, rising))
+    return Linker(fit_routes(plain, routes, rising, _LENIENCE), fit_routes(examples, routes, rising))
 
 
 @cache

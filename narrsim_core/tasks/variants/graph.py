@@ -47,7 +47,7 @@ def fitted() -> dict[str, Linker]:
 def find_groups(evidence: Evidence, linker: Linker, shift: float = 0.0) -> tuple[np.ndarray, csr_array]:
     """A group's number for each story, and the strength of each link. `shift` is added to their log odds.
 
-    Each round stops counting a story's relatives as its rivals, and scores the neighbours of its
+    Each round stops counting the stories that it is linked to as a story's rivals, and scores the neighbours of its
     neighbours, so that a large family comes together.
     """
     count, groups = evidence.count, np.arange(evidence.count)
@@ -59,13 +59,13 @@ def find_groups(evidence: Evidence, linker: Linker, shift: float = 0.0) -> tuple
         report("Grouping")
         odds = (linker.then if turn else linker.first).log_odds(in_context(pairs, measures, groups))
         links = _symmetric(pairs, chance(odds + shift), count)
-        before, groups = groups, cluster(links)
+        before, groups = groups, connected_components(links > LINKED)[1]
         if turn < _ROUNDS and (fresh := _unscored(links)).size:
             pairs = np.hstack([pairs, fresh])
             measures = {name: np.append(measures[name], v) for name, v in evidence.measure(fresh).items()}
         elif turn and np.array_equal(before, groups):
             break
-    return groups, links
+    return cluster(links), links
 
 
 def in_context(pairs: Pairs, measures: Measures, groups: np.ndarray) -> Measures:

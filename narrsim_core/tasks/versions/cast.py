@@ -7,7 +7,7 @@ from narrsim_core.plot.roles import Role
 from narrsim_core.text.cast import Character
 
 _AGREED = 0.25  # The mean strength, over every pair of them, with which two sets of characters are one part.
-_LEADS = 3  # These many of each cast are listed even if no other version has them.
+_LEADS, _MENTIONS = 4, 3  # A cast's first few, if mentioned this often, are listed even with no counterpart.
 
 Part = dict[int, int]  # A place in the cast, by version.
 
@@ -30,7 +30,11 @@ def line_up(
         if not a.keys() & b.keys() and sum(across) >= _AGREED * len(across):
             a |= b
             parts |= dict.fromkeys(b.items(), a)
-    shown = {id(part): part for (_, place), part in parts.items() if len(part) > 1 or place < _LEADS}
+    shown = {
+        id(part): part
+        for (v, place), part in parts.items()
+        if len(part) > 1 or (place < _LEADS and len(casts[v][place].mentions) >= _MENTIONS)
+    }
     return [
         [cast[part[v]].name if v in part else None for v, cast in enumerate(casts)]
         for part in sorted(shown.values(), key=lambda part: (-len(part), sum(part.values())))
