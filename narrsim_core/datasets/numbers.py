@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 KINDS = ("csv", "tsv", "parquet", "npz")
+_AS_TYPED = str.maketrans(",−", ".-")  # Much of Europe writes 0,5.
 
 
 def kind_of(name: str) -> str:
@@ -30,7 +31,7 @@ def kind_of(name: str) -> str:
 
 
 def read_numbers(name: str, data: bytes) -> DataFrame:
-    """A table has a header, and the ids in its first column. An npz has `ids`, and `vectors` or `scores`."""
+    """A table has its ids under `id`, or first. An npz has `ids`, and `vectors` or `scores`."""
     import pandas as pd
 
     kind = kind_of(name)
@@ -48,10 +49,15 @@ def read_numbers(name: str, data: bytes) -> DataFrame:
         if kind == "parquet":
             frame = pd.read_parquet(io.BytesIO(data))
             return frame.set_index(frame.columns[0]) if isinstance(frame.index, pd.RangeIndex) else frame
-        table = read_delimited(name, data, lambda header: "other" if fold(header) == "id" else None)
+        semicolons = data.count(b";") > data.count(b"\n")  # Decimal commas would cut the rows as evenly.
+        table = read_delimited(name, data, _known, ";" if semicolons else None)
         frame = pd.DataFrame([row.cells for row in table.rows], columns=table.header).fillna("")
-        cells = frame.set_index(frame.columns[0]).replace("", "nan")
-        return cells.map(lambda cell: cell.replace(",", "."))  # Much of Europe writes 0,5.
+        cells = frame.set_index(next(filter(_known, table.header), table.header[0])).replace("", "nan")
+        return cells.map(lambda cell: cell.translate(_AS_TYPED))
+
+
+def _known(header: str) -> Literal["text"] | None:
+    return "text" if fold(header) == "id" else None
 
 
 def write_scores(name: str, scores: DataFrame) -> bytes:

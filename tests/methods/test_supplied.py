@@ -120,9 +120,14 @@ print(json.dumps([[*evaluate(qrels, run, metrics).values()] for run in runs]))""
 
 
 @pytest.mark.parametrize(
-    "table", ["id,x,y\n007,1,0.5\n\nb c,2,3\n", "My vectors\nID;x;y\n007;1;0,5\nb c;2;3\n"]
+    "table",
+    [
+        "story,x,y,z\n007,1,0.5,-1.5\n\nb c,2.5,3.5,0.5\n",
+        "My vectors\nx;ID;y;z\n1;007;0,5;−1,5\n2,5;b c;3,5;0,5\n",
+        "id;x;y;z\n007;1,0;0,5;-1,5\nb c;2,5;3,5;0,5\n",
+    ],
 )
 def test_a_file_of_vectors_is_read_as_people_save_it(table):
     vectors = from_file(api.Vectors, "mine.csv", table.encode("utf-16"))
     assert (vectors.name, list(vectors.places)) == ("mine", ["007", "b c"])
-    assert vectors.rows.tolist() == [[1, 0.5], [2, 3]]
+    assert vectors.rows.tolist() == [[1, 0.5, -1.5], [2.5, 3.5, 0.5]]
