@@ -38,8 +38,13 @@ class Change:
         return DataFrame([self.to_dict()])
 
 
-def set_cells(name: str, cells: Mapping[str, Mapping[str, str | None]], seen: Corpus | None = None) -> Change:
-    """Set cells, given by id and column. An unknown column is added; None or "" clears a cell."""
+def set_cells(
+    name: str, cells: Mapping[str, Mapping[str, str | None]], seen: Corpus | None = None, called: str = ""
+) -> Change:
+    """Set cells, given by id and column. An unknown column is added; None or "" clears a cell.
+
+    The change is `called` that, or else described by its columns.
+    """
 
     def edit(corpus: Corpus) -> tuple[Corpus, str]:
         edited, touched = {}, dict[str, None]()
@@ -53,7 +58,9 @@ def set_cells(name: str, cells: Mapping[str, Mapping[str, str | None]], seen: Co
                     edited[story_id], touched[column] = story, None
         added = [column for column in touched if column not in (*ROLES, *corpus.columns)]
         summary = f"Changed the {', '.join(touched)} of {_some(edited.values())}"
-        return with_stories(corpus, edited), summary + f" (new column: {', '.join(added)})" * bool(added)
+        return with_stories(corpus, edited), called or summary + f" (new column: {', '.join(added)})" * bool(
+            added
+        )
 
     return apply(name, edit)
 

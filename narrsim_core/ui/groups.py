@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from math import ceil
+from typing import Any
 
 import streamlit as st
 
@@ -16,7 +17,7 @@ from narrsim_core.tasks.variants.run import Variants
 from narrsim_core.tasks.versions.run import MOST
 from narrsim_core.ui import corpus_editor, versions
 from narrsim_core.ui.frame import App, link
-from narrsim_core.ui.story_editor import perform
+from narrsim_core.ui.story_editor import perform, show_outcome
 from narrsim_core.ui.text import literal
 
 _GROUPS_A_PAGE, _MOST_TEXT = 8, 6000
@@ -34,12 +35,9 @@ def show_groups(app: App, found: Variants) -> None:
             )
         else:
             if sure := review.sure(found.groups):
-                label = f"Accept the {len(sure):,} groups with no doubtful member"
-                _button(
-                    label if sure[1:] else "Accept the group with no doubtful member",
-                    app.corpus,
-                    partial(review.accept_sure, sure),
-                )
+                some = f"{len(sure):,} groups" if sure[1:] else "one group"
+                label, cells = f"Accept the {some} with no doubtful member", partial(review.accept_sure, sure)
+                _button(label, app.corpus, cells, f"Accepted {some}", "variants")
             if app.corpus.families:
                 link("Retrieval study", "Study these families", **app.query)
             corpus_editor.offer_undo(app.corpus, "variants")
@@ -115,6 +113,8 @@ def _card(app: App, found: Variants, review: Review, number: int, editable: bool
     if not editable:
         return
 
+    called = f"the group of “{found.corpus.story((undecided or listed)[0]).title}”"
+
     def accept() -> Cells:
         chosen = [one for one in listed if state[f"tick:{key}:{one}"]]
         return review.accept(
@@ -127,17 +127,24 @@ def _card(app: App, found: Variants, review: Review, number: int, editable: bool
         )
         if undecided:
             hint = "Files the ticked stories under this name. Those left out can then be accepted apart."
-            _button("Accept", app.corpus, accept, key=f"accept:{key}", type="primary", help=hint)
-            _button("Reject", app.corpus, partial(review.reject, undecided), key=f"reject:{key}")
+            _button("Accept", app.corpus, accept, f"Accepted {called}", key, type="primary", help=hint)
+            _button("Reject", app.corpus, partial(review.reject, undecided), f"Rejected {called}", key)
         else:
-            _button("Save changes", app.corpus, accept, key=f"accept:{key}")
+            _button("Save changes", app.corpus, accept, f"Changed {called}", key)
             hint = "Takes the labels off these stories, and puts the group back under review."
             again = partial(review.reopen, group.members)
-            _button("Review again", app.corpus, again, key=f"reopen:{key}", type="tertiary", help=hint)
+            _button("Review again", app.corpus, again, f"Reopened {called}", key, type="tertiary", help=hint)
+    show_outcome(key)
 
 
-def _button(label: str, corpus: Corpus, cells: Callable[[], Cells], **look: str) -> None:
-    def act() -> edits.Change:
-        return edits.set_cells(corpus.name, cells(), corpus)
+def _button(
+    label: str, corpus: Corpus, cells: Callable[[], Cells], called: str, place: str, **look: Any
+) -> None:
+    """A success shows in the group's badge and beside Undo. A failure is told at `place`."""
 
-    st.button(label, on_click=perform, args=("variants", act), **look)  # type: ignore[arg-type]
+    def act() -> None:
+        perform(place, lambda: edits.set_cells(corpus.name, cells(), corpus, called))
+        if not st.session_state["outcome"][2]:
+            del st.session_state["outcome"]
+
+    st.button(label, on_click=act, key=f"{label}:{place}", **look)

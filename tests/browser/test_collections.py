@@ -22,7 +22,7 @@ def test_an_unlabelled_spreadsheet_is_grouped_corrected_studied_exported_and_kep
         return page.locator("[class*=st-key-group-]", has_text=title)
 
     card("othello-1").get_by_role("button", name="Reject").click()
-    assert "Rejected" in tab.settle()
+    assert "Last change: Rejected the group of “othello-" in tab.settle()
     row = card("macbeth-1").locator("[data-testid=stHorizontalBlock]", has_text="macbeth-2").last
     row.locator("[data-testid=stCheckbox] label").click()
     tab.settle()
@@ -46,7 +46,7 @@ def test_an_unlabelled_spreadsheet_is_grouped_corrected_studied_exported_and_kep
     server.stop()
     server.start()
     shown = tab.open(f"{server.url}/variants?corpus=village")
-    assert [shown.count(status) for status in ("Accepted", "Split", "Rejected")] == [2, 1, 1]
+    assert [shown.splitlines().count(status) for status in ("Accepted", "Split", "Rejected")] == [2, 1, 1]
     assert data.show("village").corpus.stories == exported.stories
     assert not tab.outside
 

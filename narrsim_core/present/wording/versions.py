@@ -27,7 +27,8 @@ def versions_finding(found: Versions) -> str:
     listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
     told = f"; {_are(moves)} told in different places" * bool(moves)
     opening = f"Of {len(counts)} episode{'s' * (len(counts) > 1)}"
-    return f"{opening}, {listed}{told}. {closest_sentence(found)}".strip()
+    listed = f"{opening}, {listed}" if common < len(counts) else f"Every episode is in all {total} versions"
+    return f"{listed}{told}. {closest_sentence(found)}".strip()
 
 
 def closest_sentence(found: Versions) -> str:

@@ -47,7 +47,7 @@ def fitted() -> dict[str, Linker]:
 def find_groups(evidence: Evidence, linker: Linker, shift: float = 0.0) -> tuple[np.ndarray, csr_array]:
     """A group's number for each story, and the strength of each link. `shift` is added to their log odds.
 
-    Each round stops counting the stories that it is linked to as a story's rivals, and scores the neighbours of its
+    Each round stops counting linked stories as one another's rivals, and scores the neighbours of
     neighbours, so that a large family comes together.
     """
     count, groups = evidence.count, np.arange(evidence.count)

@@ -11,6 +11,7 @@ from narrsim_core.plot.model import shipped
 from narrsim_core.plot.profile import Profile
 
 _MOST_OTHERS, _EPISODES, _WORDS = 5, 3, 8
+_ELSEWHERE = 0.08  # A word that more of the other stories have tells nothing.
 _TELLING = 8  # The words that a sentence needs to stand for an episode.
 
 
@@ -34,6 +35,6 @@ def shared_words(members: Sequence[Counter[str]], stories_with: Counter[str], st
     weights = {
         word: count * np.log((stories + 1) / stories_with[word]) * np.log1p(sum(m[word] for m in members))
         for word, count in inside.items()
-        if count > max(1, len(members) / 3)
+        if count > max(1, len(members) / 3) and stories_with[word] - count <= _ELSEWHERE * stories
     }
     return sorted(weights, key=lambda word: (-weights[word], word))[:_WORDS]

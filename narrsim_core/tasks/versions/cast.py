@@ -1,12 +1,13 @@
 """The casts of several versions, lined up by the part that each character plays."""
 
 from collections.abc import Mapping, Sequence
-from itertools import product
+from itertools import combinations, product
 
 from narrsim_core.plot.roles import Role
 from narrsim_core.text.cast import Character
 
 _AGREED = 0.25  # The mean strength, over every pair of them, with which two sets of characters are one part.
+_MOST = 40
 _LEADS, _MENTIONS = 4, 3  # A cast's first few, if mentioned this often, are listed even with no counterpart.
 
 Part = dict[int, int]  # A place in the cast, by version.
@@ -22,14 +23,22 @@ def line_up(
         for role in found
     }
     parts: dict[tuple[int, int], Part] = {
-        (v, place): {v: place} for v, cast in enumerate(casts) for place in range(len(cast))
+        (v, place): {v: place} for v, cast in enumerate(casts) for place in range(len(cast[:_MOST]))
     }
+
+    def join(a: Part, b: Part) -> None:
+        a |= b
+        parts.update(dict.fromkeys(b.items(), a))
+
     for one, other in sorted(strengths, key=lambda pair: -strengths[pair]):
         a, b = parts[one], parts[other]
         across = [strengths.get((min(pair), max(pair)), 0) for pair in product(a.items(), b.items())]
         if not a.keys() & b.keys() and sum(across) >= _AGREED * len(across):
-            a |= b
-            parts |= dict.fromkeys(b.items(), a)
+            join(a, b)
+    for (v, x), (w, y) in combinations(list(parts), 2):  # Namesakes whom the roles have left apart.
+        a, b = parts[v, x], parts[w, y]
+        if casts[v][x].name.casefold() == casts[w][y].name.casefold() and not a.keys() & b.keys():
+            join(a, b)
     shown = {
         id(part): part
         for (v, place), part in parts.items()
