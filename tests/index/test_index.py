@@ -12,7 +12,7 @@ from narrsim_core.index.scale import Scale
 from narrsim_core.index.space import Space
 from narrsim_core.methods import embedding
 from narrsim_core.stories import Corpus, Story
-from narrsim_core.tasks.search import search_corpus
+from narrsim_core.tasks.search.run import search_corpus
 from narrsim_core.tasks.study.design import Design
 from narrsim_core.tasks.study.run import run_study
 
