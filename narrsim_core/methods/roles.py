@@ -4,7 +4,6 @@ import zlib
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice, takewhile
 
 import numpy as np
@@ -15,7 +14,6 @@ from narrsim_core.methods.dtw import pooling
 from narrsim_core.methods.embedding import Embedding, SentenceMethod
 from narrsim_core.progress import track
 from narrsim_core.stories import Story
-from narrsim_core.text.cast import Character
 from narrsim_core.text.document import Document, read_all
 from narrsim_core.text.masks import PLACEHOLDER
 from narrsim_core.text.words import STOP_WORDS, WORD, lemma
@@ -25,23 +23,12 @@ LARGEST_CAST = 12
 
 # The parts of a role, and their weights, rounded from a fit on Tell-Me-Again pairs that keep a name.
 _SCENES, _LEADING, _FOLLOWING, _WORDS, _TIMING = np.sqrt([0.3, 0.2, 0.1, 0.35, 0.05], dtype=np.float32)
-_PROMINENCE = 0.3
 _COMMON_GROUND = 0.7  # The part of the cast's mean scene that is taken from each character's.
 _BUCKETS, _REACH, _FADE, _STAGES = 512, 8, 0.8, 6
 
 
-@dataclass(frozen=True)
-class Cast:
-    """A story's characters, each with its sentences, its role vector and its share of mentions."""
-
-    characters: list[Character]
-    scenes: list[list[int]]
-    vectors: np.ndarray
-    shares: np.ndarray
-
-
-def read_cast(story: Story, rows: np.ndarray) -> Cast:
-    """Describe each character by its sentences (`rows`), the words beside it, and when it appears."""
+def _roles(story: Story, rows: np.ndarray) -> np.ndarray:
+    """A row a character: its sentences (`rows`), the words beside it and when it appears, by prominence."""
     view = Document.of(story).view("all")
     cast, spans = view.document.cast[:LARGEST_CAST], view.document.sentences
     starts = [start for start, _ in spans]
@@ -64,12 +51,7 @@ def read_cast(story: Story, rows: np.ndarray) -> Cast:
         _TIMING * unit((leading + following) @ pooling(len(spans), _STAGES).T),
     ]
     counts = (leading + following).sum(axis=1)
-    return Cast(
-        cast,
-        [np.flatnonzero(row).tolist() for row in present],
-        np.hstack(parts),
-        counts / max(counts.sum(), 1),
-    )
+    return np.hstack(parts) * np.sqrt(counts / max(counts.sum(), 1))[:, None]
 
 
 def _count(bag: np.ndarray, side: str, neighbours: Iterable[str]) -> None:
@@ -79,11 +61,6 @@ def _count(bag: np.ndarray, side: str, neighbours: Iterable[str]) -> None:
             for feature in (lemma(word), f"{side} {lemma(word)}"):
                 half, bucket = divmod(zlib.crc32(feature.encode()), _BUCKETS)
                 bag[bucket] += (-1) ** half * _FADE**distance
-
-
-def likeness(a: Cast, b: Cast) -> np.ndarray:
-    """How well each character of `a` could play each of `b`: alike in role, and in prominence."""
-    return a.vectors @ b.vectors.T - _PROMINENCE * np.abs(np.sqrt(a.shares)[:, None] - np.sqrt(b.shares))
 
 
 class Roles(SentenceMethod):
@@ -97,8 +74,7 @@ class Roles(SentenceMethod):
         leads = []
         read_all(map(Document.of, stories))
         for place, story in enumerate(track(stories, "Finding characters")):
-            cast = read_cast(story, sentences.part(place))
-            weighted = (cast.vectors * np.sqrt(cast.shares)[:, None])[:LEADS]
+            weighted = _roles(story, sentences.part(place))[:LEADS]
             leads.append(np.pad(weighted, ((0, LEADS - len(weighted)), (0, 0))))
         return np.array(leads, np.float32)
 
