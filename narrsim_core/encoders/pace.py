@@ -39,7 +39,8 @@ class Pace:
 
     def refused(self) -> None:
         """Take the last minute as the limit."""
-        self._limit = Usage(*map(max, self._used(), self._lowest))
+        used, lowest = self._used(), self._lowest
+        self._limit = Usage(max(used.texts, lowest.texts), max(used.tokens, lowest.tokens))
         self._limited_until = time.monotonic() + _LESSON_SECONDS
 
     def _has_room(self, usage: Usage) -> bool:

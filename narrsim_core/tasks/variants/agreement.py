@@ -39,7 +39,7 @@ def agreement(corpus: Corpus, groups: Sequence[Sequence[str]]) -> Agreement | No
     suspects = []
     for group, tally in zip(groups, tallies, strict=True):
         for story in map(corpus.story, group):
-            others = tally - Counter([story.family])
+            others = tally - Counter([story.family or ""])
             for family, size in others.most_common(1):
                 # Of a pair under two labels, either may be wrong: suspect the one that has left its family.
                 left = corpus.families.get(story.family or "", 0) > 1 and corpus.families[family] == 1

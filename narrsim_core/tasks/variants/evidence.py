@@ -83,10 +83,11 @@ class ByPlot(Evidence):
 
     def rough(self, rows: slice) -> np.ndarray:
         places = np.arange(self.count)
-        return sum(
+        standings = (
             self.usual[name].standing(_dense(view[rows] @ self._columns[name]), places[rows, None], places)
             for name, view in self.views.items()
         )
+        return np.asarray(sum(standings))
 
     def measure(self, pairs: Pairs) -> Measures:
         found = {name: self.usual[name].standing(_dots(v, pairs), *pairs) for name, v in self.views.items()}

@@ -37,6 +37,8 @@ SURE, MAYBE = 0.7, 0.2  # Mean links to a group: a member under the first is in 
 FEWEST_FOR_CONTEXT = 10  # A smaller corpus cannot show what is usual in it.
 _MOST_MAYBE = 3
 
+Gathered = tuple[list[tuple[int, float]], list[int]]
+
 
 @dataclass(frozen=True)
 class Group:
@@ -201,9 +203,10 @@ def _evidence(
     return ByPlot(read), fitted()["plot"]
 
 
-def _gathered(numbers: np.ndarray, links: csr_array) -> list[tuple[list[tuple[int, float]], list[int]]]:
+def _gathered(numbers: np.ndarray, links: csr_array) -> list[Gathered]:
     """For each group, of one story or more: its members with their ties, and the lone stories near it."""
-    sizes, found = np.bincount(numbers, minlength=len(numbers)), []
+    sizes = np.bincount(numbers, minlength=len(numbers))
+    found: list[Gathered] = []
     for number in np.flatnonzero(sizes).tolist():
         if sizes[number] == 1:
             found.append(([(number, 1.0)], []))
