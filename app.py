@@ -4,6 +4,7 @@ import streamlit as st
 
 from narrsim_core.ui.data import fetch_button
 from narrsim_core.ui.frame import frame, link
+from narrsim_core.ui.glossary import lead
 from narrsim_core.ui.home import show_example
 from narrsim_core.ui.readiness import show_readiness
 from narrsim_core.ui.text import literal
@@ -27,9 +28,9 @@ WAYS_IN = {
 }
 
 with frame("Home", "narrsim: is this the same story?") as app:
-    st.markdown(
-        "narrsim tells whether two stories share a **plot**, whatever their **setting** and **names**, and "
-        "shows why. It runs on your own machine, and needs no key."
+    lead(
+        "narrsim tells whether two stories share a [plot], whatever their [setting] and names, and "
+        "shows why. It runs on your own machine, and needs no account."
     )
     example = st.container()
     for column, (page, (question, answer, action)) in zip(

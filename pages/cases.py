@@ -8,12 +8,13 @@ from narrsim_core.present.wording.labels import method_name
 from narrsim_core.tasks.study.cases import cases, select
 from narrsim_core.ui.cases import OUTCOMES, case_table, choose_case, show_case
 from narrsim_core.ui.frame import frame
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.state import choice
 from narrsim_core.ui.studies import HOW, choose_method, choose_setup
 from narrsim_core.ui.text import backends, finding, literal
 
-with frame("Cases", "Where does it fail, and why?") as app:
-    st.caption(HOW)
+with frame("Cases", "Where does a method fail, and why?") as app:
+    explain(HOW)
     first, second, third = st.columns([2, 2, 1.1], vertical_alignment="bottom")
     with third:
         setup = choose_setup(app)

@@ -5,11 +5,12 @@ import streamlit as st
 from narrsim_core.tasks.lens.analysis import analyse
 from narrsim_core.ui import lens_results
 from narrsim_core.ui.frame import frame, messages
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.lens_training import show_training
 from narrsim_core.ui.lens_triples import choose_triples
 from narrsim_core.ui.state import choice
-from narrsim_core.ui.text import backends, finding, literal, warnings
+from narrsim_core.ui.text import backends, finding, warnings
 
 SECTIONS = {
     "Accuracy": "How often it is right",
@@ -20,10 +21,10 @@ SECTIONS = {
     "Submission": "SemEval files",
 }
 
-with frame("LENS evaluation", "What does the graph add?") as app:
-    st.caption(
-        "LENS reads a story twice: as text, and as a graph of its events, themes and outcome. It is tested "
-        "on *triples*: given one story, the *anchor*, which of two others is closer to it?"
+with frame("LENS evaluation", "Does LENS's graph add anything?") as app:
+    explain(
+        "[LENS] reads a story twice: as text, and as a graph of its events, themes and outcome. It is tested "
+        "on [triples]: given one story, the [anchor], which of two others is closer to it?"
     )
     chosen = choose_triples(app)
     key = (app.key, chosen.name, chosen.stamp)
@@ -36,8 +37,6 @@ with frame("LENS evaluation", "What does the graph add?") as app:
         )
         if analysis:
             finding(analysis.finding)
-            if analysis.training_finding:
-                literal(analysis.training_finding)
             warnings(list(analysis.report.warnings))
 
     section = choice(

@@ -5,6 +5,7 @@ import streamlit as st
 from narrsim_core.tasks.lens.pair import explain_pair
 from narrsim_core.text.cautions import check_story
 from narrsim_core.ui.frame import frame, stop
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.lens_graph import show_graph
 from narrsim_core.ui.lens_split import show_split
@@ -16,9 +17,7 @@ from narrsim_core.ui.text import literal, warnings
 VIEWS = {"story": "One story", "pair": "A pair"}
 
 with frame("LENS graph", "Who does what to whom?") as app:
-    st.caption(
-        "LENS is a model that compares stories by a graph of their events and themes, and by their text."
-    )
+    explain("A story's [cast], events and themes, as the published model [LENS] reads them.")
     view = choice(
         "Show",
         list(VIEWS),

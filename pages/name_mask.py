@@ -6,6 +6,7 @@ from narrsim_core.present.wording.study import mask_finding
 from narrsim_core.tasks.study.plans import lexical_only, mask_methods
 from narrsim_core.ui import masks
 from narrsim_core.ui.frame import frame, messages
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.state import tabs
 from narrsim_core.ui.studies import choose_setup
 from narrsim_core.ui.text import backends, finding, literal, warnings
@@ -13,9 +14,9 @@ from narrsim_core.ui.text import backends, finding, literal, warnings
 TABS = ["With names and without", "Masks on a story", "What each mask misses", "Answers that change"]
 
 with frame("Name mask", "Is it only the names?") as app:
-    st.caption(
+    explain(
         "Retellings often keep their characters' names, so a method can find them without following the "
-        "plot. A *mask* hides the names. A method that follows the plot should lose little."
+        "plot. A [mask] hides the names. A [method] that follows the plot should then find as many."
     )
     setup = choose_setup(app)
     with st.container():

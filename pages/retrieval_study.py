@@ -7,12 +7,13 @@ from narrsim_core.present.wording.study import study_finding
 from narrsim_core.tasks.study.plans import BASELINE, extended_methods, lexical_only, pilot_methods
 from narrsim_core.ui import retrieval, study_files
 from narrsim_core.ui.frame import frame, messages
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.own_methods import upload_methods
 from narrsim_core.ui.state import choice, choices, tabs
 from narrsim_core.ui.studies import HOW, choose_setup
 from narrsim_core.ui.text import backends, finding, literal, warnings
 
-SETS = {"all": "Main methods", "pilot": "The published set", "own": "Choose"}
+SETS = {"all": "Main methods", "pilot": "The published set", "own": "Choose methods"}
 SECTIONS = {
     "Results": retrieval.show_results,
     "Does order matter?": retrieval.show_order,
@@ -24,7 +25,7 @@ SECTIONS = {
 }
 
 with frame("Retrieval study", "Does order matter? Which method wins?") as app:
-    st.caption(HOW)
+    explain(HOW)
     with st.container(horizontal=True):
         chosen = choice(
             "Methods",

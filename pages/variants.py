@@ -5,7 +5,8 @@ import streamlit as st
 from narrsim_core.present.wording.variants import variants_finding
 from narrsim_core.ui import variants
 from narrsim_core.ui.filters import choose_filter
-from narrsim_core.ui.frame import frame
+from narrsim_core.ui.frame import frame, link
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.groups import show_groups
 from narrsim_core.ui.search import choose_method
 from narrsim_core.ui.state import tabs
@@ -13,6 +14,12 @@ from narrsim_core.ui.story_editor import show_outcome
 from narrsim_core.ui.text import backends, finding, warnings
 
 with frame("Variants", "Which of my stories are one tale?") as app:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        explain(
+            "narrsim sorts the sidebar's [corpus] into [groups] by the texts alone, and you judge each. A "
+            "story's [tie] to its group runs from 0 to 1."
+        )
+        link("Data", "Use your own stories")
     left, right = st.columns(2)
     with left:
         method = choose_method(app, "Group", "group")

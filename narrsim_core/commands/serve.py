@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from narrsim_core.store.paths import PACKAGE
+from narrsim_core.store.paths import SITE
 
 
 def app(
@@ -17,8 +17,6 @@ def app(
     """Start the app, for this machine only."""
     import runpy
 
-    installed = PACKAGE / "site" / "app.py"
-    script = installed if installed.is_file() else PACKAGE.parent / "app.py"
     flags = ([f"--server.port={port}"] if port else []) + (["--server.headless=true"] if headless else [])
-    sys.argv = ["streamlit", "run", str(script), *flags]
+    sys.argv = ["streamlit", "run", str(SITE / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")

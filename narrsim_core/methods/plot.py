@@ -46,7 +46,7 @@ class PlotLikeness(ProfileMethod):
     """The cosine of what happens in two stories, in any order."""
 
     name = "plot-likeness"
-    label = "Plot, as one vector"
+    label = "Plot, roughly and in any order"
     hubness = True
 
     def features(self, stories: Sequence[Story]) -> np.ndarray:
@@ -57,7 +57,7 @@ class PlotEvidence(ProfileMethod):
     """The plot score as log odds, which can be added to other scores."""
 
     name = "plot-evidence"
-    label = "Plot, as log odds"
+    label = "Plot, as the weight of evidence"
     rough = PlotLikeness
 
     def features(self, stories: Sequence[Story]) -> np.ndarray:

@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 from narrsim_core.errors import InputError, StorageError
 
 PACKAGE = Path(__file__).resolve().parents[1]
+SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent  # Where app.py is.
 _FILES: ContextVar[dict[tuple[int, int], tuple[str, Path]]] = ContextVar("files")
 
 

@@ -8,6 +8,7 @@ from narrsim_core.stories import Story
 from narrsim_core.tasks.compare.run import Answer, answer
 from narrsim_core.text.cautions import check_story
 from narrsim_core.ui.display import csv_button, table
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.jobs import background, jobs
 from narrsim_core.ui.text import finding, literal, warnings
 
@@ -38,6 +39,7 @@ def show_answer(found: Answer) -> None:
     finding(found.reading.reasons, lead=found.reading.headline)
     warnings(found.warnings)
     st.html(gauge_row(words.gauges(found)))
+    explain("[Plot], [setting] and names are judged apart. A tick on a bar marks where its answer changes.")
     st.subheader("Episodes" if found.episodes else "The two stories", anchor=False)
     if not found.episodes:
         st.html(side_by_side(found))

@@ -8,6 +8,7 @@ import streamlit as st
 from narrsim_core.datasets import catalog, edits, exports
 from narrsim_core.datasets.tables import one_line
 from narrsim_core.errors import InputError
+from narrsim_core.present.wording.labels import corpus_size
 from narrsim_core.store import library
 from narrsim_core.store.cache import key as digest
 from narrsim_core.stories import Corpus, Story, fold
@@ -25,10 +26,9 @@ def show_corpus(corpus: Corpus) -> None:
     """Any corpus can be read, copied and exported. Only the user's own can be changed."""
     editable = catalog.is_editable(corpus.name)
     unlabelled = sum(story.family is None for story in corpus.stories)
-    labels = f"in {len(corpus.families):,} families" + f", {unlabelled:,} of them in none" * bool(unlabelled)
+    labels = f", {unlabelled:,} of them in none" * bool(unlabelled and corpus.families)
     finding(
-        f"“{corpus.name}” has {len(corpus):,} stories {labels if corpus.families else 'and no families yet'}."
-        + " To change it, make a copy." * (not editable)
+        f"“{corpus.name}” has {corpus_size(corpus)}{labels}." + " To change it, make a copy." * (not editable)
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         _export(corpus)

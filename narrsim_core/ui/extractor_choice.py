@@ -30,8 +30,8 @@ def encoder() -> str:
         "encoder",
         lambda name: SUGGESTED.get(name, name),
         accept_new_options=True,
-        help="The model that tells which sentences mean the same. Type the name of any "
-        "sentence-transformers model to use it.",
+        help="The model with which the research methods tell which sentences mean the same. Type the name of "
+        "any sentence-transformers model to use it. The verdict on a plot has a model of its own.",
     )
     try:
         return check_hub_name(name or "")
@@ -56,7 +56,7 @@ def choose() -> tuple[str, str]:
     else:
         publish("ollama_model", None)
     checkpoint = choice(
-        "Checkpoint",
+        "Trained network (checkpoint)",
         checkpoint_names(),
         "checkpoint",
         show=lambda name: "The shipped one (default)" if name == "default" else name,

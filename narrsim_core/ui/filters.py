@@ -2,11 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 
 import streamlit as st
 
 from narrsim_core.errors import InputError
 from narrsim_core.index.space import Space
+from narrsim_core.present.wording.labels import family_names
 from narrsim_core.stories import Corpus, fold
 from narrsim_core.ui.frame import App
 from narrsim_core.ui.state import arrived, choices, publish
@@ -32,8 +34,9 @@ class Filter:
     def describe(self) -> None:
         """Say what is kept, if anything is left out."""
         if self.where:
+            shown = partial(_shown, family_names(self.app.corpus.stories))
             kept = f"{len(self.app.corpus):,} of {self.among:,} stories"
-            literal(f"Filtered to {kept}: {'; '.join(map(_shown, self.where))}.", "small")
+            literal(f"Filtered to {kept}: {'; '.join(map(shown, self.where))}.", "small")
 
 
 def choose_filter(app: App) -> Filter:
@@ -48,7 +51,7 @@ def choose_filter(app: App) -> Filter:
         "Only stories with",
         list(dict.fromkeys([*options, *typed])),
         _KEY,
-        show=_shown,
+        show=partial(_shown, family_names(corpus.stories)),
         between=_BETWEEN,
         placeholder="Any value in any column",
         accept_new_options=True,
@@ -63,8 +66,9 @@ def choose_filter(app: App) -> Filter:
     return Filter(tuple(where), replace(app, space=Space(kept, app.settings)), len(corpus))
 
 
-def _shown(condition: str) -> str:
+def _shown(families: dict[str, str], condition: str) -> str:
     column, _, value = condition.partition("=")
+    value = families.get(value, value) if column == "family" else value
     return f"{column}: {value or '(blank)'}"
 
 

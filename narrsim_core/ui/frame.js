@@ -4,10 +4,13 @@ history.pushState = (state, title, url) => {
   History.prototype[same ? "replaceState" : "pushState"].call(history, state, title, url);
 };
 
-// Only the browser can draw a Plotly figure, and `disableDataExport` takes away Plotly's own button.
 document.body.onclick = ({ target }) => {
-  const button = target.closest(".save-chart");
-  if (!button) return;
+  if (target.closest(".skip")) Object.assign(document.querySelector("h1"), { tabIndex: -1 }).focus();
+  if (target.closest(".save-chart")) saveChart(target.closest(".save-chart"));
+};
+
+// Only the browser can draw a Plotly figure, and `disableDataExport` takes away Plotly's own button.
+function saveChart(button) {
   const chart = button.closest("[data-testid=stVerticalBlock]").querySelector(".js-plotly-plot");
   const paper_bgcolor = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
   // The page's font is not in the file, so the labels are laid out in one that every machine has.
@@ -16,4 +19,4 @@ document.body.onclick = ({ target }) => {
     { data: chart.data, layout: { ...JSON.parse(JSON.stringify(chart.layout, font)), paper_bgcolor } },
     { format: "svg", filename: button.value, width: Math.max(chart.clientWidth, 700), height: chart.clientHeight },
   );
-};
+}

@@ -27,13 +27,15 @@ PAGES = {
     "Compare": ("pages/compare.py", "compare_arrows"),
     "Search": ("pages/search.py", "search"),
     "Variants": ("pages/variants.py", "workspaces"),
+    "Data": ("pages/data.py", "database"),
+    "Glossary": ("pages/glossary.py", "dictionary"),
     "Retrieval study": ("pages/retrieval_study.py", "science"),
     "Name mask": ("pages/name_mask.py", "visibility_off"),
     "Cases": ("pages/cases.py", "fact_check"),
     "LENS graph": ("pages/lens_graph.py", "hub"),
     "LENS evaluation": ("pages/lens_evaluation.py", "monitoring"),
-    "Data": ("pages/data.py", "database"),
 }
+_FIRST_FOR_RESEARCH = "Retrieval study"
 _STYLE, _SCRIPT = (Path(__file__).with_name(f"frame.{kind}").read_text("utf-8") for kind in ("css", "js"))
 
 
@@ -79,12 +81,15 @@ def frame(page: str, heading: str) -> Iterator[App]:
     add_style()
     st.html(f"<style>{_STYLE}</style>")
     with st.sidebar.container(key="navigation"):
+        st.html('<button class="skip">Skip to the page</button>')  # frame.js answers the click.
         for name in PAGES:
+            if name == _FIRST_FOR_RESEARCH:
+                literal("For research", "small section")
             link(name, name)
     st.sidebar.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
     st.title(heading, anchor=False)
     with running(page) as run, allowing(()):
-        if page not in ("Home", "Data"):
+        if page not in ("Home", "Data", "Glossary"):
             _stop_if_the_link_needs_another_corpus()
         run.top = st.container()
         with st.sidebar:
@@ -138,7 +143,7 @@ def _sidebar() -> App:
         catalog.corpus_names(),
         "corpus",
         stored=True,
-        help="The stories that are searched and studied. Their unrelated pairs give each score its scale.",
+        help="The stories that are searched, grouped and studied. Add your own on the Data page.",
     )
     try:
         corpus = _corpus(name, catalog.stamp(name))
@@ -151,7 +156,8 @@ def _sidebar() -> App:
         masks,
         "mask",
         show=mask_label,
-        help="The mask: which names are replaced by a neutral word before stories are compared.",
+        help="Which names the research methods hide when they are run without names. The verdict on a plot "
+        "never sees a name, whatever is chosen here.",
     )
     encoder = extractor_choice.encoder()
     with st.expander("Story graphs (LENS)"):

@@ -10,6 +10,7 @@ import streamlit as st
 from narrsim_core.datasets import catalog, edits
 from narrsim_core.present.figures import markup
 from narrsim_core.present.wording import variants as words
+from narrsim_core.present.wording.labels import family_name
 from narrsim_core.store.cache import key as digest
 from narrsim_core.stories import Corpus, fold
 from narrsim_core.tasks.variants.review import Cells, Review
@@ -79,7 +80,7 @@ def _card(app: App, found: Variants, review: Review, number: int, editable: bool
     undecided, status = review.undecided(group), review.status(group)
     name, listed = review.name(undecided or group.members), [*group.members, *group.maybe]
     key = digest(app.corpus.name, listed, undecided, list(map(review.label_of, listed)))
-    heading = f"{found.corpus.story(listed[0]).title} ({review.label} {name})" if name.isdecimal() else name
+    heading = family_name(name, found.corpus.story(listed[0]).title)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(markup.heading(f"{number}. {heading}", words.strength(found, group), sure=not group.doubtful))
         if editable and not undecided:

@@ -13,10 +13,12 @@ from narrsim_core.datasets.files import suffix
 from narrsim_core.datasets.report import Imported, Report
 from narrsim_core.datasets.tables import NO_COLUMN, Layout
 from narrsim_core.datasets.workbooks import sheet_names
+from narrsim_core.present.wording.labels import corpus_size
 from narrsim_core.stories import Corpus
 from narrsim_core.ui.data import use_corpus
 from narrsim_core.ui.display import table
 from narrsim_core.ui.frame import link
+from narrsim_core.ui.glossary import lead
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.text import finding, literal, warnings
 
@@ -27,10 +29,10 @@ _WARNINGS = 4
 
 def show_importer(corpus: Corpus) -> None:
     """The whole import. Nothing reaches the disk until its last button is pressed."""
-    st.markdown(
-        "Bring a spreadsheet with one story a row, a zip of text files whose subfolders are families, or a "
-        "file of triples. A **family** is a set of stories that tell the same plot; only a study needs "
-        "that column."
+    lead(
+        "Bring a spreadsheet with one story a row, or a zip of text files. If you know which stories tell "
+        "one plot, give them one [family] in a column or a subfolder; if not, Variants finds them. A file of "
+        "[triples] is read too."
     )
     file = st.file_uploader(
         "Stories",
@@ -141,9 +143,7 @@ def _map_columns(preview: imports.Preview, reading: Layout, key: Hashable) -> La
 
 def _save(imported: Imported, replaced: Corpus | None, key: str) -> None:
     corpus = imported.corpus
-    held = f"{len(imported.triples):,} triples"
-    if corpus:
-        held = f"{len(corpus):,} stories in {len(corpus.families):,} families"
+    held = corpus_size(corpus) if corpus else f"{len(imported.triples):,} triples"
     finding(f"{held}. Rows: {imported.report.summary}")
     _warn(imported.report)
     if replaced:
@@ -220,5 +220,5 @@ def _show_saved() -> None:
         message, is_corpus = saved
         finding(message)
         with st.container(horizontal=True):
-            for page in ("Search", "Retrieval study") if is_corpus else ("LENS evaluation",):
+            for page in ("Variants", "Search", "Retrieval study") if is_corpus else ("LENS evaluation",):
                 link(page, f"Go to {page}")

@@ -13,6 +13,7 @@ from narrsim_core.tasks.lens.analysis import Analysis
 from narrsim_core.tasks.lens.submission import submission
 from narrsim_core.tasks.triples import CHOSEN_ON_TEST, TripleReport, read_track_b
 from narrsim_core.ui.display import chart, download, table
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.lens_split import decimals
 from narrsim_core.ui.lens_triples import count_texts
@@ -31,15 +32,15 @@ def show_accuracy(analysis: Analysis) -> None:
     if report.comparisons:
         chart(accuracy_chart(report, published=CHOSEN_ON_TEST in report.warnings), "lens_accuracy")
         table(lens_tables.accuracy_rows(report), "lens_accuracy")
-        st.caption(
-            "Shared words (TF-IDF) are the baseline: they see names and get their "
+        explain(
+            "Shared words ([TF-IDF]) are the baseline: they see names and get their "
             "vocabulary from the sidebar's corpus, never from the triples. A **tie** counts as the answer B."
         )
         st.subheader("Method against method", anchor=False)
         table(lens_tables.comparison_rows(report), "lens_comparisons")
-        st.caption(
-            "**p** is the chance of so large a difference between two equally good methods. **Holm** is p "
-            "adjusted for making all these comparisons."
+        explain(
+            "[p] is how often luck alone would give so large a difference. [Holm]'s correction allows for "
+            "making all these comparisons."
         )
     st.subheader("Published figures", anchor=False)
     table(lens_tables.published_rows(), "lens_published", wrap=True)
@@ -64,7 +65,7 @@ def show_diagnostics(analysis: Analysis) -> None:
 
 def show_ablations(analysis: Analysis) -> None:
     """Each edge type's removal, beside its weight norm."""
-    literal(analysis.ablation_finding)
+    literal(f"{analysis.ablation_finding} {analysis.training_finding}")
     chart(ablation_chart(analysis), "lens_ablations")
     places = decimals(2, "Weight norm") | decimals(1, "Turn (°)")
     table(lens_tables.ablation_rows(analysis), "lens_ablations", column_config=places)

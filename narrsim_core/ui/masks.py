@@ -18,6 +18,7 @@ from narrsim_core.text.document import Document
 from narrsim_core.text.masks import PLACEHOLDER, display
 from narrsim_core.ui.display import chart, table
 from narrsim_core.ui.frame import App
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.mask_editor import edit_masks
 from narrsim_core.ui.picker import pick_story
@@ -28,9 +29,9 @@ from narrsim_core.ui.text import literal, warnings
 
 def show_effect(study: Study) -> None:
     """Each method under each mask, and its paired drop."""
-    st.caption(
+    explain(
         f"A mask replaces names with the word “{PLACEHOLDER}” before anything is counted. Each story "
-        "is matched against all the others, and a method is right if it ranks a retelling first (**P@1**)."
+        "is matched against all the others, and a method is right if it ranks a retelling first ([P@1])."
     )
     chart(mask_plot(study), "masks")
     rows = []
@@ -44,9 +45,9 @@ def show_effect(study: Study) -> None:
                     "Mask": mask_label(method.mask),
                     "Right with names (%)": 100 * study.results[method.name].p_at_1,
                     "Right without (%)": 100 * result.p_at_1,
-                    "Change": 100 * pair.difference,
+                    "Change (points)": 100 * pair.difference,
                     "95% interval": " to ".join(map(points, pair.ci)),
-                    "The mask": effect,
+                    "Hiding names": effect,
                 }
             )
     table(rows, "mask_effects", column_config=_decimals(rows))
@@ -116,7 +117,7 @@ def show_flips(setup: Setup, study: Study) -> None:
             "Story": case.query.title,
             "The mask": "breaks it" if case.outcome == "broken" else "fixes it",
             "Top hit with names": case.b.top.title,
-            "Top hit masked": case.a.top.title,
+            "Top hit without": case.a.top.title,
         }
         for case in sorted(flips, key=lambda case: case.outcome)
     ]
@@ -133,7 +134,7 @@ def _leak_row(leak: Leak, tagged: bool) -> dict[str, object]:
     shares = {"Words hidden": leak.words_hidden, "Proper nouns left": 1 - leak.recall}
     row: dict[str, object] = {
         "Mask": mask_label(leak.mask),
-        "Reads": "tags" if leak.annotated else "plain text",
+        "Finds names in": "the dataset's tags" if leak.annotated else "plain text",
     }
     more = {
         "Person names left": leak.people_left,

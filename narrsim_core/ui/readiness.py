@@ -9,6 +9,7 @@ from narrsim_core.encoders.gemini import has_key
 from narrsim_core.errors import BackendError
 from narrsim_core.index.space import Space
 from narrsim_core.present.figures.markup import table
+from narrsim_core.present.wording.labels import corpus_size
 from narrsim_core.text import model
 from narrsim_core.ui.extractor_choice import ollama_models
 from narrsim_core.ui.frame import App
@@ -44,7 +45,7 @@ def show_readiness(app: App, ran: dict[str, str]) -> None:
     corpus, models = app.corpus, ollama_models()
     waiting = {"Models": "Not ready yet. The methods that count words work without them."}
     rows = {
-        "Corpus": f"{corpus.name}: {len(corpus):,} stories in {len(corpus.families):,} families",
+        "Corpus": f"{corpus.name}: {corpus_size(corpus)}",
         **({role: f"{name}: ready" for role, name in ran.items()} or waiting),
         "Parser": _parser_state(),
         "Ollama (optional)": "Not running. Nothing needs it."

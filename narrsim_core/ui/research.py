@@ -9,6 +9,7 @@ from narrsim_core.methods.fusion import Fusion
 from narrsim_core.present.figures import research as figures
 from narrsim_core.present.figures.markup import highlighted
 from narrsim_core.present.wording import research as parts
+from narrsim_core.present.wording.labels import method_name
 from narrsim_core.settings import ACTS
 from narrsim_core.stories import Story
 from narrsim_core.tasks.compare.background import scale_space
@@ -24,6 +25,7 @@ from narrsim_core.tasks.lens.pair import explain_pair
 from narrsim_core.text.document import Document
 from narrsim_core.ui.display import chart, table
 from narrsim_core.ui.frame import App
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.jobs import background, jobs
 from narrsim_core.ui.lens_split import show_split
 from narrsim_core.ui.readiness import prepared
@@ -38,7 +40,7 @@ def show_research(app: App, a: Story, b: Story, *, opened: bool) -> Research | N
     st.subheader("Research scores", anchor=False)
     if opened or arrived("tab"):
         st.session_state[_SHOWN] = True
-    label = "Show the published methods' scores: TF-IDF, three-act, orderless, LENS and others"
+    label = "Show how other methods score this pair: by shared words, act by act, by LENS's graph, and more"
     if not st.toggle(label, key=_SHOWN, persist_state="session"):
         publish("tab", None)
         return None
@@ -73,19 +75,19 @@ def _scores(app: App, a: Story, b: Story, found: Research) -> None:
             chart(figures.shares_plot(found), "fusion_shares")
             weights = ", ".join(f"{name} {weight:.0%}" for name, weight in Fusion.weights.items())
             st.caption(
-                f"The channels add up to the fused score. Their weights: {weights}. Only “words” "
+                f"What each part adds to {method_name(Fusion.name)}. Their weights: {weights}. Only “words” "
                 "can see a name."
             )
     table(parts.shown_scores(found), "scores", export=parts.score_rows(found), wrap=True)
-    st.caption(
-        "Each cell is a score and, in brackets, its percentile. Only percentiles compare across methods."
+    explain(
+        "Each cell is a score and, in brackets, its [percentile]. Only percentiles compare across methods."
     )
 
 
 def _words(app: App, a: Story, b: Story, found: Research) -> None:
     literal(parts.terms_sentence(found))
     st.caption(
-        f"The {TOP_TERMS} terms that carry most of the `lemma` score: names in orange, other words in green."
+        f"The {TOP_TERMS} shared words and phrases that count most: names in orange, other words in green."
     )
     for column, story, marks in zip(st.columns(2), (a, b), found.wording.marks, strict=True):
         with column:
@@ -105,8 +107,8 @@ def _acts(app: App, a: Story, b: Story, found: Research) -> None:
         chart(figures.grid_plot(grid), "act_grid")
     with sentence:
         literal(parts.grid_sentence(grid))
-        st.caption(
-            "An act is an equal block of sentences. A cosine runs from 0 (no shared word) to 1 (the "
+        explain(
+            "An [act] is an equal block of sentences. A [cosine] runs from 0 (no shared word) to 1 (the "
             "same words)."
         )
     for column, side, texts in zip(right.columns(2), "AB", (grid.a, grid.b), strict=True):

@@ -8,12 +8,13 @@ from narrsim_core.present.exports import study as exports
 from narrsim_core.present.exports.tables import Rows
 from narrsim_core.present.figures import study as figures
 from narrsim_core.present.wording.labels import method_label, method_name, method_words
-from narrsim_core.present.wording.study import difference_finding, order_findings, slice_finding
+from narrsim_core.present.wording.study import difference_finding, order_findings, slice_finding, verdict
 from narrsim_core.tasks.study import checks, published
 from narrsim_core.tasks.study.plans import BASELINE
 from narrsim_core.tasks.study.run import Study, sweep_acts
 from narrsim_core.ui.display import chart, table
 from narrsim_core.ui.frame import link
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.state import choice
 from narrsim_core.ui.studies import Setup, choose_method
@@ -37,10 +38,9 @@ _CHECKS = {
     "of_which_also_hold_queries": "Of those, families that are also queried",
 }
 _TERMS = {
-    "p_at_1": "**P@1** is the share of queries whose top hit is a relative: a story of the same family.",
-    "mrr": "**MRR** is the mean of 1 / rank of the first relative: 100% if always first, 50% if "
-    "always second.",
-    "hit_at_5": "**Hit@5** is the share of queries with a relative among the top five.",
+    "p_at_1": "A dot is the share of them for which a relative comes first ([P@1]).",
+    "mrr": "A dot is the mean of 1 / the first relative's rank ([MRR]): 50% if it is always second.",
+    "hit_at_5": "A dot is the share of them with a relative in the top five ([Hit@5]).",
 }
 
 
@@ -56,10 +56,10 @@ def show_results(setup: Setup, study: Study) -> None:
         wrap=True,
         label_visibility="collapsed",
     )
-    st.caption(
+    explain(
         f"Each of {len(study.queries.test):,} stories is matched against the other "
-        f"{len(study.corpus) - 1:,}. {_TERMS[metric]} A line is the 95% interval: the range that other "
-        "samples of families would likely give. A suffix such as `:all` says which names were hidden."
+        f"{len(study.corpus) - 1:,}. {_TERMS[metric]} Its line is the 95% [interval]. Counting shared words "
+        "([TF-IDF]) is the baseline to beat."
     )
     chart(figures.accuracy_plot(study, metric), "accuracy")
     rows = [
@@ -76,9 +76,7 @@ def show_order(setup: Setup, study: Study) -> None:
     literal(answer, "title")
     for sentence in tests:
         literal(sentence)
-    st.caption(
-        "Each order-aware method is set against a control that has the same content without the order."
-    )
+    explain("Each method that heeds order is set against the same method without it. See [Holm] for the p.")
     left, right = st.columns(2)
     with left:
         st.markdown("**What position adds, by the number of acts**")
@@ -88,13 +86,13 @@ def show_order(setup: Setup, study: Study) -> None:
             "Trying other numbers of acts", key, lambda: sweep_acts(app.space, masks, study.design)
         ):
             chart(figures.acts_plot(sweep), "acts_sweep")
-            st.caption(
-                "Act by act (`three-act`) less any act with any (`orderless`). A 95% interval that crosses "
-                "zero is inconclusive."
+            explain(
+                "[Act] by act (`three-act`) less any act with any (`orderless`). An [interval] that crosses "
+                "zero is [inconclusive]."
             )
     if (tuning := getattr(study.rankings.get("hybrid"), "tuning", None)) is not None:
         with right:
-            st.markdown("**How much weight to give to order (`hybrid`)**")
+            st.markdown("**How much weight to give to order**")
             if tuning.curve:
                 chart(figures.weight_curve(tuning), "hybrid_weight")
             chosen = (
@@ -103,7 +101,7 @@ def show_order(setup: Setup, study: Study) -> None:
                 else "the default, as no query is held out"
             )
             st.caption(
-                "`hybrid` is `tfidf` + w × (`three-act` − `orderless`). Here w = "
+                "“Shared words, plus what their order adds” (`hybrid`) gives order the weight w = "
                 f"{tuning.weight:g}, {chosen}."
             )
 
@@ -117,14 +115,13 @@ def show_differences(setup: Setup, study: Study) -> None:
     rows = _renamed(exports.shown_comparisons(study))
     for row, pair in zip(rows, study.comparisons, strict=True):
         row["Comparison"] = f"{method_label(pair.a)}\n− {method_label(pair.b)}"
-        if pair.conclusive:
-            row["Verdict"] = f"the {'first' if pair.difference > 0 else 'second'} is better"
+        row["Verdict"] = verdict(pair, by_place=True)
     with st.container(key="by-method"):
         table(rows, "comparisons", export=exports.comparison_rows(study), wrap=True)
-    st.caption(
-        "Both methods answer the same queries, so differences are paired. **p** is how often chance alone "
-        "would give a difference this large. **Holm's correction** raises it to allow for making "
-        "several comparisons. A method is called better only if the corrected test agrees."
+    explain(
+        "Both methods answer the same queries. [p] is how often luck alone would give a difference this "
+        "large, and [Holm]'s correction allows for making several comparisons. A method is called better "
+        "only if the corrected test agrees."
     )
     st.subheader("Any two methods", anchor=False)
     names, (left, right) = list(study.results), st.columns(2)

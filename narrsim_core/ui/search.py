@@ -8,7 +8,7 @@ import streamlit as st
 from narrsim_core.methods import known_methods
 from narrsim_core.methods.base import Method
 from narrsim_core.present.figures.corpus_map import corpus_map
-from narrsim_core.present.wording.labels import method_label
+from narrsim_core.present.wording.labels import family_names, method_label
 from narrsim_core.present.wording.search import hit_score, hit_verdict
 from narrsim_core.stories import Story
 from narrsim_core.tasks.search import corpus_map as atlas
@@ -60,6 +60,7 @@ def ready(app: App, method: Method) -> Method:
 
 def show_hits(app: App, story: Story, found: Search) -> None:
     """Each hit with its best passage, and a link to Compare."""
+    families = family_names(app.corpus.stories)
     for rank, hit in enumerate(found.hits, 1):
         with st.container(border=True, gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -71,9 +72,9 @@ def show_hits(app: App, story: Story, found: Search) -> None:
                 literal(verdict, f"verdict {hit.verdict}")
             literal(f"“{hit.passage}”")
             notes = (
-                f"Nearest to your “{hit.query_passage}”",
+                f"In your story: “{hit.query_passage}”",
                 hit_score(hit),
-                hit.family and f"Filed under “{hit.family}”.",
+                hit.family and f"Filed under “{families.get(hit.family, hit.family)}”.",
             )
             literal(" ".join(filter(None, notes)), "small")
     csv_button([asdict(hit) for hit in found.hits], "hits")
@@ -102,6 +103,6 @@ def show_map(app: App, story: Story, method: Method, found: Search) -> None:
             "" if len(points) == len(space.corpus) else f" It shows a fixed sample of {len(points)} stories."
         )
         st.caption(
-            "Stories that this search finds alike lie close together (t-SNE); long distances mean nothing. "
+            "Stories that this search finds alike lie close together; long distances mean nothing. "
             f"Lines join the stories that are filed as one family.{sample}"
         )

@@ -22,12 +22,12 @@ from narrsim_core.ui.state import choice
 from narrsim_core.ui.text import literal
 
 HOW = (
-    "Stories that tell the same plot are *relatives*, and make a *family*. Each story in turn is the "
-    "*query*: a method is right if it ranks a relative first among all the other stories."
+    "Stories that tell the same plot are [relatives], and make a [family]. Each story in turn is the "
+    "[query]: a [method] is right if it ranks a relative first among all the other stories."
 )
 _SPLITS = {
-    "pilot": "Hold out a fifth for tuning",
-    "all": "Query every story",
+    "pilot": "Four fifths; the rest tune the methods",
+    "all": "All",
 }
 
 
@@ -92,14 +92,14 @@ def choose_setup(app: App) -> Setup:
     with st.popover("Filter and settings", icon=":material/tune:"):
         chosen = choose_filter(app)
         split = choice(
-            "Split",
+            "Families to test on (split)",
             list(_SPLITS),
             "split",
             show=_SPLITS.__getitem__,
             help="A method with a weight to tune never sees the families that it is tested on.",
         )
         acts = choice(
-            "Acts a story",
+            "Acts in a story",
             [str(acts) for acts in ACTS],
             "study_acts",
             default="3",

@@ -8,6 +8,7 @@ from narrsim_core.present.exports.versions import versions_report
 from narrsim_core.present.figures.versions import cast_table, episode_table
 from narrsim_core.present.wording import versions as words
 from narrsim_core.present.wording.answer import NO_VERDICT
+from narrsim_core.present.wording.labels import family_names
 from narrsim_core.stories import Corpus, Story, tidy
 from narrsim_core.tasks.versions.run import FEWEST, MOST, Versions, line_up_versions
 from narrsim_core.ui.display import csv_button, download, table
@@ -18,9 +19,9 @@ from narrsim_core.ui.state import arrived, choice, choices, kept, publish, this_
 from narrsim_core.ui.text import backends, finding, literal, warnings
 
 _VIEWS = {"two": "Two stories", "several": "Several versions"}
-_SOURCES = {"family": "A family", "pick": "Pick", "paste": "Paste or upload"}
+_SOURCES = {"family": "One family", "pick": "Pick stories", "paste": "Paste or upload"}
 _BETWEEN, _BOXES_A_ROW, _MOST_OPTIONS = "\n", 3, 5000
-_OPENS_ON, _PAIR_KEYS = "cinderella", ("a", "b", "text_a", "text_b")
+_OPENS_ON, _PAIR_KEYS = "hamlet", ("a", "b", "text_a", "text_b")
 
 
 def link_to(app: App, ids: list[str], label: str) -> None:
@@ -93,15 +94,18 @@ def _choose(corpus: Corpus) -> list[Story]:
     if source == "paste":
         stories = _own()
     if len(stories) > MOST:
-        literal(f"The first {MOST} of these {len(stories):,} are lined up. Pick lets you choose.", "warning")
+        literal(
+            f"The first {MOST} of these {len(stories):,} are lined up. “Pick stories” lets you choose.",
+            "warning",
+        )
     return stories[:MOST]
 
 
 def _family(corpus: Corpus, families: list[str]) -> list[Story]:
-    first = {story.family: story.title for story in reversed(corpus.stories)}
+    names = family_names(corpus.stories)
 
-    def show(name: str) -> str:
-        return f"{name}: “{first[name]}” and {corpus.families[name] - 1:,} more"
+    def show(label: str) -> str:
+        return f"{names[label]}: {corpus.families[label]:,} versions"
 
     family = choice("Family", families, "family", default=_OPENS_ON, show=show, label_visibility="collapsed")
     return [story for story in corpus.stories if story.family == family]

@@ -16,7 +16,7 @@ def test_a_corpus_is_imported_edited_from_two_places_added_to_and_exported(start
     tab.open(f"{start_server(NARRSIM_HOME=home).url}/data")
     assert "header in row 2" in tab.upload(file)
     assert "Spelt almost alike: “Crow tale” (2), “crow Tale” (1)" in tab.click("Save")
-    assert "3 stories in 1 families" in tab.click("Merge")
+    assert "3 stories in 1 family." in tab.click("Merge")
     assert "3 stories in 2 families" in tab.click("Undo")
 
     title = tab.page.get_by_role("textbox", name="Title")

@@ -20,6 +20,7 @@ OPENINGS = {
     "lens_graph": "Leading themes",
     "lens_evaluation": "LENS is right on",
     "data": "Derived results take",
+    "glossary": "Testing a method",
 }
 
 
@@ -79,7 +80,7 @@ def test_a_messy_csv_is_mapped_studied_and_still_there_after_a_restart(start_ser
     file = write_rows(tmp_path / "tales.csv", [*rows, ["NA", "lost", ""]], "cp1252", delimiter=";")
     own = start_server(NARRSIM_HOME=tmp_path / "home")
     tab.open(f"{own.url}/data")
-    assert "12 stories in 0 families" in tab.upload(file)
+    assert "12 stories and no families yet" in tab.upload(file)
     assert "12 stories in 4 families" in tab.select("Family column", "Kin")
     assert "Saved “tales”" in tab.click("Save")
     assert "of 12 queries" in tab.go("Retrieval study")

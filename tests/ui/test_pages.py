@@ -1,4 +1,5 @@
 import html
+import re
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -261,3 +262,18 @@ def test_gemini_is_asked_for_only_by_methods_that_need_it(visit, tales, monkeypa
     assert not sent
     assert "(embedding) gets" in said(press(app, "Send up to 24 texts to Gemini"))
     assert sent
+
+
+def test_a_term_leads_to_its_meaning_in_the_glossary(visit):
+    [(term, meaning), *_] = re.findall(r'\]\(glossary\?term=(\w+) "(.*?)"\)', visit("Cases").caption[0].value)
+    assert term == "relative"
+    assert meaning in (Path(APP).parent / "docs/glossary.md").read_text("utf-8")
+    assert meaning in html.unescape(said(visit("Glossary", term=term)))
+
+
+def test_a_family_that_is_only_a_number_is_shown_with_a_title(visit, demo, home):
+    stories = (replace(story, family=str(n // 3)) for n, story in enumerate(demo.corpus.stories[:6]))
+    library.save("tales", Corpus("tales", tuple(stories)), ())
+    app = visit("Search", corpus="tales", a="beowulf-2", method="tfidf")
+    assert "Filed under “Beowulf (family 1)”" in said(app)
+    assert "family: Beowulf (family 1)" in app.multiselect(key="where").options

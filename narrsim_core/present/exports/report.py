@@ -61,7 +61,7 @@ def _research(found: Answer, research: Research) -> list[str]:
             {name: f"{v:.3f}" if isinstance(v, float) else v for name, v in row.items()} for row in shares
         ]
         about = "Each channel's share, in standard deviations above the usual pair."
-        body += section("The fused score", about, table(rounded))
+        body += section("Words, passages, order and roles together (fusion)", about, table(rounded))
     stories = "".join(
         highlighted(Document.of(story).text, marks)
         for story, marks in zip((found.a, found.b), research.wording.marks, strict=True)

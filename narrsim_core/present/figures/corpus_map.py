@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from plotly.colors import qualitative
 
 from narrsim_core.present.figures.theme import BASELINE, MATCH, plain, styled
+from narrsim_core.present.wording.labels import family_names
 from narrsim_core.stories import Story, fold
 
 _PALETTE = [qualitative.Safe[place] for place in (0, 1, 2, 3, 5, 6, 7)]  # Those that show on dark too.
@@ -18,7 +19,7 @@ def corpus_map(
     stories: Sequence[Story], points: np.ndarray, found: np.ndarray, column: str = "family"
 ) -> go.Figure:
     """`stories` at `points`, coloured by a column. Lines join a family. `found`: the query, then hits."""
-    members = defaultdict(list)
+    members, names = defaultdict(list), family_names(stories) if column == "family" else {}
     for place, story in enumerate(stories):
         members[story.family].append(place)
     families = [places for family, places in members.items() if family is not None]
@@ -51,7 +52,7 @@ def corpus_map(
             showlegend=bool(name),
             hoverinfo="text",
             marker={"color": colours, "size": 7 if len(stories) > 200 else 10},
-            hovertext=[_hover(stories[place], column) for place in places],
+            hovertext=[_hover(stories[place], column, names) for place in places],
         )
     ring = {"symbol": "circle-open", "size": 17, "color": MATCH, "line": {"width": 2}}
     figure.add_scatter(
@@ -81,7 +82,6 @@ def _series(cells: list[str], *, legend: bool) -> Iterator[tuple[str, list[int],
         yield "", list(range(len(cells))), [colours.get(place, BASELINE) for place in range(len(cells))]
 
 
-def _hover(story: Story, column: str) -> str:
-    return plain(story.title, 50) + (
-        f"<br>{plain(f'{column}: {story.cell(column)}', 50)}" * bool(story.cell(column))
-    )
+def _hover(story: Story, column: str, names: dict[str, str]) -> str:
+    cell = names.get(story.cell(column), story.cell(column))
+    return plain(story.title, 50) + f"<br>{plain(f'{column}: {cell}', 50)}" * bool(cell)

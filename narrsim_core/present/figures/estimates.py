@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from narrsim_core.methods.base import Method
-from narrsim_core.present.figures.theme import BASELINE, MATCH, MISS, TEXT, method_colour
+from narrsim_core.present.figures.theme import BASELINE, MASKED, MATCH, MISS, NAMES, TEXT
 from narrsim_core.tasks.study.run import Study
 
 METRICS = {"p_at_1": "P@1", "mrr": "MRR", "hit_at_5": "Hit@5"}
@@ -21,6 +21,13 @@ class Estimate:
     published: float | None = None
 
 
+def method_colour(method: Method) -> str:
+    """One each for a user's own method, the baseline, and those that have and have not seen names."""
+    if method.name not in Method.named:
+        return TEXT
+    return BASELINE if str(method) == "tfidf" else MASKED if method.blind or method.mask != "none" else NAMES
+
+
 def accuracy_estimates(study: Study, metric: str = "p_at_1") -> list[Estimate]:
     """Each method that has this metric, the best first."""
     rows = []
@@ -28,7 +35,7 @@ def accuracy_estimates(study: Study, metric: str = "p_at_1") -> list[Estimate]:
         if (value := getattr(result, metric)) is not None:
             low, high = getattr(result, f"{metric}_ci")
             theirs = getattr(study.published.get(name), metric, None)
-            colour = method_colour(name) if study.methods[name].name in Method.named else TEXT
+            colour = method_colour(study.methods[name])
             rows.append(Estimate(name, 100 * value, 100 * low, 100 * high, colour, theirs and 100 * theirs))
     return sorted(rows, key=lambda row: -row.value)
 

@@ -47,7 +47,7 @@ def bullets(lines: Iterable[str]) -> str:
 
 def folded(title: str, note: str, text: str) -> str:
     """A title and a note, which open on a story's text."""
-    summary = f'{html.escape(title)} <span class="ns small">{html.escape(note)}</span>'
+    summary = f'{html.escape(title)} <span class="ns small">· {html.escape(note)}</span>'
     return f'<details class="ns"><summary>{summary}</summary>{highlighted(text, {})}</details>'
 
 

@@ -52,7 +52,7 @@ def shares_plot(found: Research) -> go.Figure:
             x=values,
             y=[*shares, "<b>total</b>"],
             orientation="h",
-            name=name,
+            name="With names" if name == "fusion" else "Names hidden",
             text=[f"{value:.2f}" for value in values],
             textposition="outside",
             cliponaxis=False,

@@ -5,7 +5,12 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from narrsim_core.present.figures.estimates import Estimate, accuracy_estimates, difference_estimates
+from narrsim_core.present.figures.estimates import (
+    Estimate,
+    accuracy_estimates,
+    difference_estimates,
+    method_colour,
+)
 from narrsim_core.present.figures.theme import (
     BASELINE,
     MASKED,
@@ -14,11 +19,10 @@ from narrsim_core.present.figures.theme import (
     NAMES,
     PUBLISHED,
     TEXT,
-    method_colour,
     plain,
     styled,
 )
-from narrsim_core.present.wording.labels import mask_label, method_words
+from narrsim_core.present.wording.labels import mask_label, method_label, method_words
 from narrsim_core.stats.resampling import Difference
 from narrsim_core.tasks.study.ranking import Tuning
 from narrsim_core.tasks.study.run import Study
@@ -37,7 +41,7 @@ def accuracy_plot(study: Study, metric: str = "p_at_1") -> go.Figure:
     legend = {NAMES: "With names", MASKED: "Names hidden", BASELINE: "Baseline", TEXT: "Your own"}
     rows = accuracy_estimates(study, metric)
     figure = _dots(rows, legend, f"{MEASURES[metric]}, %, with 95% interval")
-    _name_rows(figure, [_named(row.label) for row in rows])
+    _name_rows(figure, [_sided(row.label) for row in rows])
     if baseline := study.results.get("tfidf"):
         figure.add_vline(100 * getattr(baseline, metric), line={"color": BASELINE, "dash": "dot", "width": 1})
     return figure
@@ -53,7 +57,7 @@ def forest_plot(study: Study) -> go.Figure:
 
 def slice_plot(study: Study, name: str) -> go.Figure:
     """One method's P@1 in the largest slices."""
-    rows, colour = [], method_colour(name)
+    rows, colour = [], method_colour(study.methods[name])
     for part in [part for part in study.slices if part.method == name][:_MOST_SLICES]:
         label = f"{part.value[:40] or '(blank)'}: {part.correct} of {part.queries}"
         label += "" if part.p_at_1_ci else ", one family"
@@ -67,7 +71,7 @@ def weight_curve(tuning: Tuning) -> go.Figure:
     """`hybrid`'s development scores at each weight."""
     weights, *metrics = zip(*tuning.curve, strict=True)
     figure = go.Figure()
-    for name, values, dash in zip(("P@1", "MRR"), metrics, ("solid", "dot"), strict=True):
+    for name, values, dash in zip(MEASURES.values(), metrics, ("solid", "dot"), strict=False):
         figure.add_scatter(
             x=weights,
             y=[100 * value for value in values],
@@ -130,11 +134,11 @@ def mask_plot(study: Study) -> go.Figure:
 
 
 def _named(name: str) -> str:
-    """Colour already tells whether names are hidden."""
-    return plain(f"{method_words(name.partition(':')[0])} ({name})")
+    return plain(method_label(name))
 
 
 def _sided(name: str) -> str:
+    """A label that is short enough for a phone."""
     return plain(f"{method_words(name.partition(':')[0])}{', no names' * (':' in name)} ({name})")
 
 

@@ -21,11 +21,6 @@ TEXT = "#56B4E9"
 CROSS = "#B8A400"
 
 
-def method_colour(name: str) -> str:
-    """The colour of a `method` or `method:mask`."""
-    return BASELINE if name == "tfidf" else NAMES if name.partition(":")[2] in ("", "none") else MASKED
-
-
 def plain(text: str, width: int = 0) -> str:
     """Users' text for a Plotly label or hover, wrapped at `width` if that is given."""
     lines = textwrap.wrap(text, width) if width else [text]

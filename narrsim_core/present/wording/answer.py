@@ -126,4 +126,4 @@ def as_text(found: Answer) -> str:
 
 
 def _some(items: list[str], between: str = ", ") -> str:
-    return between.join(items[:4] + [f"and {len(items) - 4} more"] * (len(items) > 4))
+    return between.join(items if len(items) <= 5 else [*items[:4], f"and {len(items) - 4} more"])

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from narrsim_core.lens.graph import EDGE_WORDS
 from narrsim_core.lens.recipes import Card
+from narrsim_core.present.wording.labels import method_label
 from narrsim_core.present.wording.study import p_value, verdict
 from narrsim_core.stats.resampling import Difference, points
 from narrsim_core.tasks.lens.analysis import Analysis
@@ -16,7 +17,7 @@ CHANNELS = {
     "lens": "Graph and text",
     "lens-graph": "Graph only",
     "lens-text": "Text only",
-    "tfidf": "Words (TF-IDF)",
+    "tfidf": "Shared words",
 }
 PUBLISHED_ACCURACY = (
     ("LENS, SemEval Track B (each story read on its own, as here)", 0.6475),
@@ -41,7 +42,7 @@ def accuracy_rows(report: TripleReport) -> Rows:
     """Each method's accuracy."""
     return [
         {
-            "Method": f"{CHANNELS[name].removesuffix(' (TF-IDF)')} ({name})" if name in CHANNELS else name,
+            "Method": f"{CHANNELS[name]} ({name})" if name in CHANNELS else method_label(name),
             "Correct": result.correct,
             "Triples": result.triples,
             "Accuracy": _percent(result.accuracy),
@@ -57,10 +58,10 @@ def comparison_rows(report: TripleReport) -> Rows:
     return [
         {
             "Comparison": " − ".join(CHANNELS.get(name, name) for name in (c.a, c.b)),
-            "Points (95% interval)": _points(c),
+            "Difference in points (95% interval)": _points(c),
             "p": p_value(c.p),
         }
-        | {"Holm": p_value(c.p_holm), "Reading": _reading(c)}
+        | {"Corrected p (Holm)": p_value(c.p_holm), "Verdict": _reading(c)}
         for c in report.comparisons
     ]
 
@@ -136,7 +137,7 @@ def triple_rows(report: TripleReport, places: list[int]) -> Rows:
     answers = {True: "A", False: "B", None: ""}
     return [
         {"Triple": place + 1, "Anchor": triple.anchor.title, "A": triple.a.title, "B": triple.b.title}
-        | {"Label": answers[triple.a_is_closer]}
+        | {"Labelled closer": answers[triple.a_is_closer]}
         | {CHANNELS[name]: round(float(margins[place]), 3) for name, margins in report.margins.items()}
         for place in places
         for triple in [report.triples[place]]
@@ -152,6 +153,6 @@ def _points(c: Difference) -> str:
 
 
 def _reading(c: Difference) -> str:
-    return verdict(c) + (
+    return verdict(c, by_place=True) + (
         ", but not once all these tests are allowed for" if c.conclusive and c.p_holm >= 0.05 else ""
     )

@@ -3,7 +3,7 @@
 from narrsim_core.lens.checkpoint import Checkpoint
 from narrsim_core.tasks.lens.story import StoryGraph
 
-MAP = "An arrow runs from who acts to who is acted on, and carries the weightiest thing done."
+MAP = "An arrow runs from who acts to who is acted on, and names the most important thing done."
 SHIPPED_GAIN = "On stories that people judged, it adds nothing measurable to the text alone."
 
 _PARSED = (
@@ -31,9 +31,8 @@ def graph_share(checkpoint: Checkpoint) -> str:
     weight = checkpoint.card.graph_weight
     if not weight:
         return "The graph has no share of the LENS score, which is that of the text alone."
-    chosen = ", a share chosen by cross-validation" if checkpoint.card.weight_trials else ""
     gain = f" {SHIPPED_GAIN}" if checkpoint.shipped else ""
-    return f"The graph makes up {weight:.0%} of the LENS score{chosen}.{gain}"
+    return f"The graph makes up {weight:.0%} of the LENS score.{gain}"
 
 
 def terms(weight: float) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from narrsim_core.present.wording.labels import method_name
 from narrsim_core.stats.resampling import Difference
 from narrsim_core.tasks.study.checks import FEW_FAMILIES
@@ -17,11 +19,12 @@ _ORDER_EFFECTS = {
 }
 
 
-def verdict(pair: Difference) -> str:
-    """Which of two methods is better, if the data can tell."""
+def verdict(pair: Difference, *, by_place: bool = False) -> str:
+    """Which of two methods is better, if the data can tell: by its code name, or by its place in the pair."""
     if not pair.conclusive:
         return "inconclusive"
-    return f"{pair.a if pair.difference > 0 else pair.b} is better"
+    first, second = ("the first", "the second") if by_place else (pair.a, pair.b)
+    return f"{first if pair.difference > 0 else second} is better"
 
 
 def difference_finding(pair: Difference, show: Callable[[str], str] = str) -> str:
@@ -29,12 +32,13 @@ def difference_finding(pair: Difference, show: Callable[[str], str] = str) -> st
     test = f"p = {p_value(pair.p)}" + (
         f", or {p_value(pair.p_holm)} after Holm" if pair.p_holm > pair.p else ""
     )
-    return f"{show(pair.a)} against {show(pair.b)}: {pair}, {test}. The verdict: {verdict(pair)}."
+    named = replace(pair, a=show(pair.a), b=show(pair.b))
+    return f"{named.a} against {named.b}: {pair}, {test}. The verdict: {verdict(named)}."
 
 
 def p_value(p: float) -> str:
     """A p-value that is never printed as zero."""
-    return f"{p:.4f}" if p >= 0.0001 else f"{p:.0e}"
+    return f"{p:.4f}" if p >= 0.0001 else np.format_float_positional(p, precision=1, fractional=False)
 
 
 def study_finding(study: Study, show: Callable[[str], str] = str) -> str:
@@ -44,8 +48,8 @@ def study_finding(study: Study, show: Callable[[str], str] = str) -> str:
     result = study.results[best]
     count = f"{result.correct} of {result.queries} queries ({result.p_at_1:.1%})"
     if tied:
-        *others, last = map(show if len(tied) < 3 else str, [best, *tied])
-        return f"{', '.join(others)} and {last} tie: each ranks a relative first in {count}."
+        which = " and ".join(map(show, [best, *tied])) if len(tied) == 1 else f"{1 + len(tied)} methods"
+        return f"{which} tie: each ranks a relative first in {count}."
     sentence = f"{show(best)} ranks a relative first most often: {count}"
     if best == BASELINE or BASELINE not in study.results:
         return f"{sentence}."
@@ -70,7 +74,7 @@ def order_findings(study: Study) -> list[str]:
                 f"Holm p = {p_value(pair.p_holm)}."
             )
     if not tests:
-        return ["To test order, choose three-act with orderless, or dtw with dtw-orderless."]
+        return [f"To test order, choose {method_name('three-act')} with {method_name('orderless')}."]
     answers = (
         f"{names}, {_ORDER_EFFECTS[found.pop()] if len(found) == 1 else 'the tests disagree'}."
         for names, found in effects.items()
@@ -86,7 +90,9 @@ def mask_finding(study: Study, methods: Iterable[str], mask: str) -> str:
             continue
         pair = study.difference(masked, method)
         before, after = (study.results[name].p_at_1 for name in (method, masked))
-        doubt = "" if pair.conclusive else ", which is inconclusive"
+        doubt = (
+            ", so the names misled it" * (after > before) if pair.conclusive else ", which is inconclusive"
+        )
         change = f"goes from {before:.1%} to {after:.1%} right, {pair}{doubt}"
         effects.append(
             f"{method_name(method)} {change if before != after else f'stays at {after:.1%} right'}"

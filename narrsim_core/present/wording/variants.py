@@ -49,7 +49,8 @@ def member_note(found: Variants, group: Group, member: str) -> str:
         return "just outside the group"
     if original := found.originals.get(member):
         return f"a copy of “{found.corpus.story(original).title}”"
-    return "doubtful, " * (member in group.doubtful) + f"tie {tie(group.ties[group.members.index(member)])}"
+    value = tie(group.ties[group.members.index(member)])
+    return "doubtful, " * (member in group.doubtful) + f"tie to the group {value}"
 
 
 def agreement_sentence(found: Variants) -> str:
@@ -104,7 +105,7 @@ def citation(found: Variants, where: tuple[str, ...] = ()) -> str:
     corpus, only = found.corpus, f" with {' and '.join(where)}" * bool(where)
     return (
         f"The {len(corpus):,} stories of “{corpus.name}”{only} (checksum {corpus.digest[:12]}) were "
-        f"grouped by narrsim {__version__} with the method “{found.method}” at the strictness "
+        f"grouped by narrsim {__version__} with the method {method_name(found.method)} at the strictness "
         f"“{found.strictness}”: average linkage on a graph of nearest neighbours. No title or label was read."
     )
 

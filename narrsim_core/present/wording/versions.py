@@ -7,7 +7,7 @@ Row = dict[str, object]
 
 KEY = (
     "Read down a column for a whole version. A dash is an episode that it lacks, or in which no match was "
-    "found. A moved episode is one that it tells elsewhere. Each label is cut from the first version that "
+    "found. A moved episode is one that it tells elsewhere. Each label is quoted from the first version that "
     "has the episode."
 )
 CLOSENESS = (
