@@ -1,8 +1,10 @@
-"""The docs' `sh` and `python` examples run. Their other commands, which need downloads or hours, parse."""
+"""The docs' examples run. Commands in plain blocks, which need downloads, services or hours, must parse."""
 
-import csv
+import importlib.util
 import re
 import shlex
+import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -16,41 +18,89 @@ ROOT = Path(__file__).parents[1]
 DOCS = {file.name: file for file in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
 
+def text(name):
+    return DOCS[name].read_text("utf-8")
+
+
 def blocks(name, language):
-    found = re.findall(r"^```(\w*)\n(.*?)^```", DOCS[name].read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    found = re.findall(r"^```(\w*)\n(.*?)^```", text(name), re.DOTALL | re.MULTILINE)
     return [code for tag, code in found if tag == language]
+
+
+def having(language):
+    return [name for name in DOCS if blocks(name, language)]
 
 
 def commands(name, language):
     lines = (line for block in blocks(name, language) for line in block.splitlines())
-    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("narrsim ")]
+    return [words for line in lines if (words := shlex.split(line, comments=True))]
+
+
+def options(arguments):
+    command, rest = typer.main.get_command(app), list(arguments)
+    while hasattr(command, "commands"):
+        command = command.commands[rest.pop(0)]
+    return command.make_context("narrsim", rest).params
 
 
 @pytest.fixture
-def folder(demo, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for file, story in {"a.txt": "macbeth-1", "b.txt": "macbeth-2"}.items():
-        Path(file).write_text(demo.corpus.story(story).text, "utf-8")
-    with Path("tales.csv").open("w", newline="", encoding="utf-8") as out:
-        rows = [(story.title, story.family, story.text) for story in demo.corpus.stories[:12]]
-        csv.writer(out).writerows([("title", "family", "text"), *rows])
-    return tmp_path
+def folder(shared_home, home, tmp_path, monkeypatch):
+    """A copy of docs/examples, with an empty library and the run's cache."""
+    home.mkdir()
+    (shared_home / "derived").mkdir(exist_ok=True)
+    (home / "derived").symlink_to(shared_home / "derived")
+    monkeypatch.chdir(shutil.copytree(ROOT / "docs" / "examples", tmp_path / "examples"))
 
 
-def test_the_shell_examples_run(folder, narrsim):
-    for arguments in commands("cli.md", "sh"):
+@pytest.fixture
+def run(folder, narrsim):
+    """Runs a documented command, which must succeed and write the files that it names."""
+
+    def run(program, *arguments):
+        assert program == "narrsim"
         code, out, err = narrsim(*arguments)
         assert code == 0, err
-        assert out.strip()
-    assert "The same plot" in (folder / "comparison.html").read_text("utf-8")
-    listed = set(re.findall(r"`(pilot_\w+)", DOCS["cli.md"].read_text("utf-8")))
-    assert listed == {file.stem for file in (folder / "study").iterdir()}
+        for flag, value in pairwise(arguments):
+            if flag in ("--output", "--report", "--submission", "--trec", "--output-dir"):
+                assert Path(value).stat().st_size
+        return out
+
+    return run
 
 
-def test_the_python_examples_run(folder, capsys):
-    for block in blocks("python.md", "python"):
-        exec(block, {})
-    assert "The same plot, with new names." in capsys.readouterr().out
+@pytest.mark.parametrize("name", having("sh"))
+def test_the_shell_examples_run(name, run):
+    for command in commands(name, "sh"):
+        assert run(*command).strip(), command
+    if Path("study").exists():
+        assert set(re.findall(r"`(pilot_\w+)", text(name))) == {file.stem for file in Path("study").iterdir()}
+
+
+@pytest.mark.parametrize("name", having("console"))
+def test_the_worked_examples_print_what_they_show(name, run):
+    for example in "".join(blocks(name, "console")).split("$ ")[1:]:
+        command, *shown = example.splitlines()
+        printed = run(*shlex.split(command)).splitlines()
+        shown = [line for line in shown if line != "…"]
+        assert [line for line in printed if line in shown] == shown
+
+
+@pytest.mark.parametrize("name", having("python"))
+def test_the_python_examples_run(name, folder, monkeypatch):
+    known_methods()
+    monkeypatch.setattr(Method, "named", dict(Method.named))
+    for block in blocks(name, "python"):
+        exec(block, {"__name__": "example"})
+
+
+def test_a_users_vectors_stand_beside_fusion_with_a_paired_interval(folder):
+    [block] = [block for block in blocks("python.md", "python") if '"mine"' in block]
+    exec(block, names := {})
+    mine, fusion = names["study"].results["mine"], names["study"].results["fusion"]
+    paired = names["study"].difference("mine", "fusion")
+    assert paired.difference == pytest.approx(mine.p_at_1 - fusion.p_at_1)
+    assert paired.ci[0] <= paired.difference <= paired.ci[1]
+    assert paired.ci[0] < paired.ci[1]
 
 
 def test_a_method_is_one_file_outside_the_package(folder, narrsim, monkeypatch):
@@ -58,25 +108,32 @@ def test_a_method_is_one_file_outside_the_package(folder, narrsim, monkeypatch):
     monkeypatch.setattr(Method, "named", dict(Method.named))
     exec(blocks("architecture.md", "python")[0], {"__name__": "length"})
     assert "length:all" in narrsim("study", "--methods", "tfidf,length:all")[1]
-    assert "length" in narrsim("compare", "a.txt", "b.txt", "--methods", "length")[1]
-    assert "0.000  Macbeth" in narrsim("search", "a.txt", "--method", "length")[1]
+    assert "length" in narrsim("compare", "emperor.txt", "startup.txt", "--methods", "length")[1]
+    assert "0.000  emperor" in narrsim("search", "emperor.txt", "--corpus", ".", "--method", "length")[1]
 
 
-def test_every_other_command_names_real_options():
-    listed = [arguments for name in DOCS for arguments in commands(name, "")]
-    assert listed
-    for arguments in listed:
-        command = typer.main.get_command(app)
-        while hasattr(command, "commands"):
-            command = command.commands[arguments.pop(0)]
-        command.make_context("narrsim", arguments)
+@pytest.mark.parametrize("name", having(""))
+def test_every_other_command_is_real(name):
+    for program, *arguments in commands(name, ""):
+        if program == "narrsim":
+            assert options(arguments)
+        elif program == "make":
+            assert f"\n{arguments[0]}:" in (ROOT / "Makefile").read_text("utf-8")
+        elif program == "python" and arguments[0] == "-m":
+            assert importlib.util.find_spec(arguments[1])
+
+
+def test_the_architecture_names_real_files():
+    files = ["/" + file.relative_to(ROOT).as_posix() for file in (ROOT / "narrsim_core").rglob("*")]
+    for name in re.findall(r"`([\w/]+\.(?:py|css|npz))`", text("architecture.md")):
+        assert (ROOT / name).exists() or any(file.endswith(f"/{name}") for file in files), name
 
 
 @pytest.mark.parametrize("name", DOCS)
 def test_links_lead_somewhere(name):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", DOCS[name].read_text("utf-8")):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text(name)):
         file = DOCS[name].parent / target if target else DOCS[name]
         assert file.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", line).lower().replace(" ", "-") for line in headings]
