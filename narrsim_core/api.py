@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.documents import load_story
 from narrsim_core.datasets.tables import Layout
-from narrsim_core.errors import NarrsimError
+from narrsim_core.errors import InputError, NarrsimError
 from narrsim_core.index.space import Space
 from narrsim_core.methods import Methods, OneMethod
 from narrsim_core.methods.base import Method
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from narrsim_core.tasks.search.run import Search
     from narrsim_core.tasks.variants.run import Variants
     from narrsim_core.tasks.versions.run import Versions
+
+    Source = str | Path | Corpus | DataFrame
 
 __all__ = [
     "Corpus",
@@ -73,7 +75,7 @@ def read(story: str | Path | Story) -> Reading:
 def compare(
     a: str | Path | Story,
     b: str | Path | Story,
-    corpus: str | Path | Corpus = "demo",
+    corpus: Source = "demo",
     *,
     methods: Methods | None = None,
     acts: int = 3,
@@ -87,7 +89,7 @@ def compare(
 
 def search(
     story: str | Path | Story,
-    corpus: str | Path | Corpus = "demo",
+    corpus: Source = "demo",
     *,
     method: OneMethod = "fusion",
     top: int = 10,
@@ -102,7 +104,7 @@ def search(
 
 
 def variants(
-    corpus: str | Path | Corpus = "demo",
+    corpus: Source = "demo",
     *,
     method: OneMethod = "plot",
     strictness: str = "usual",
@@ -129,7 +131,7 @@ def versions(*stories: str | Path | Story | Corpus | Iterable[str | Path | Story
 
 
 def study(
-    corpus: str | Path | Corpus = "demo",
+    corpus: Source = "demo",
     *,
     methods: Methods | None = None,
     where: Where | None = None,
@@ -147,7 +149,7 @@ def study(
 
 
 def scores(
-    corpus: str | Path | Corpus = "demo",
+    corpus: Source = "demo",
     *,
     method: OneMethod = "fusion",
     where: Where | None = None,
@@ -161,10 +163,12 @@ def scores(
 def _story(story: str | Path | Story, title: str) -> Story:
     if isinstance(story, Story):
         return story
+    if not isinstance(story, str | Path):
+        raise InputError(f"{title} must be a text, a Path or a Story, not {story!r:.40}.")
     return load_story(story) if isinstance(story, Path) else Story.from_text(story, title)
 
 
-def _space(corpus: str | Path | Corpus, acts: int, encoder: str, where: Where | None = None) -> Space:
+def _space(corpus: Source, acts: int, encoder: str, where: Where | None = None) -> Space:
     loaded = corpus if isinstance(corpus, Corpus) else load(corpus)
     return _fitted(loaded.where(where), Settings(acts, encoder))
 

@@ -190,4 +190,4 @@ def _corpus(corpus: str | Corpus) -> Corpus:
 
 
 def _ids(ids: str | Iterable[str]) -> list[str]:
-    return [str(ids)] if isinstance(ids, str | int) else [str(one) for one in ids]
+    return [str(ids)] if isinstance(ids, str) or not isinstance(ids, Iterable) else [str(one) for one in ids]

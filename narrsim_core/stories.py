@@ -9,10 +9,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeVar, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar, get_args
 
 from narrsim_core import limits
 from narrsim_core.errors import InputError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 T = TypeVar("T")
 
@@ -195,6 +198,20 @@ class Corpus:
         stories = [(story.id, story.title, story.family, story.digest) for story in self.stories]
         cells = [(story.id, sorted(story.meta.items())) for story in self.stories if story.meta]
         return _digest(stories, self.queries, self.predictions and sorted(self.predictions.items()), *cells)
+
+    def check_ids(self) -> None:
+        """Refuse blank or repeated ids, under which stories would be lost. No file's corpus has them."""
+        for place, story in enumerate(self.stories):
+            if not story.id or self.positions[story.id] != place:
+                fault = f"shares the id “{story.id}” with another story" if story.id else "has no id"
+                raise InputError(f"In {self.name}, “{story.title}” {fault}. Give each an id of its own.")
+
+    def to_frame(self) -> DataFrame:
+        """A row for each story, with all its columns."""
+        from pandas import DataFrame
+
+        columns = (*ROLES, *self.columns)
+        return DataFrame([{name: story.cell(name) or None for name in columns} for story in self.stories])
 
     def place(self, story: Story) -> int | None:
         """The place of `story`, if it is one of these: another corpus may use the same id."""

@@ -117,7 +117,8 @@ def read(source: "str | Path | DataFrame", layout: Layout = GUESS, like: Corpus 
 
     if not isinstance(source, DataFrame):
         raise InputError(
-            f"Cannot read stories from a {type(source).__name__}. Give a path or a pandas DataFrame."
+            f"Cannot read stories from a {type(source).__name__}. Give a path or a pandas DataFrame, such as "
+            'DataFrame({"text": texts}) or corpus.to_frame().'
         )
     return imports.import_frame(source, layout, like)
 

@@ -141,6 +141,7 @@ def rename(name: str, new: str) -> Change:
 def copy(corpus: Corpus, name: str) -> Change:
     """Keep any corpus as one of the user's own, which can be edited."""
     catalog.check_not_built_in(name := tidy(name))
+    corpus.check_ids()
     library.save(name, corpus)
     return Change(name, f"Copied “{corpus.name}” to “{name}”.")
 

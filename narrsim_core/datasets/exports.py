@@ -42,6 +42,7 @@ def check(corpus: Corpus, kind: str) -> None:
 
 def export(corpus: Corpus, kind: str) -> bytes:
     """The file of one of `FORMATS`."""
+    corpus.check_ids()
     check(corpus, kind)
     return FORMATS[kind](grid(corpus))
 

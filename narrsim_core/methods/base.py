@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, wraps
+from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
@@ -44,6 +45,7 @@ class Method(ABC):
     named: ClassVar[dict[str, type[Method]]] = {}
 
     name: str
+    mask, settings, tagged = "none", Settings(), False  # For a subclass that skips `__init__`.
     label: str = ""  # What it does, in a few words.
     needs: tuple[str, ...] = ()  # Of `encoder`, `lens` and `checkpoint`. With none, it counts words.
     symmetric = True
@@ -62,6 +64,11 @@ class Method(ABC):
             if name in Method.named and Method.named[name].__module__.startswith(f"{__package__}."):
                 raise InputError(f"narrsim has a method called “{name}”. Give yours another name.")
             Method.named[name] = cls
+        if not cls.__module__.startswith(f"{__package__}."):
+            cls.name = getattr(cls, "name", cls.__name__)
+            for step, check in (("features", _as_rows), ("score", _as_table)):
+                if step in vars(cls):
+                    setattr(cls, step, check(vars(cls)[step]))
 
     def __init__(self, mask: str = "none", settings: Settings | None = None) -> None:
         self.mask, self.settings, self.tagged = mask, settings or Settings(), mask == "entities"
@@ -138,6 +145,47 @@ class Method(ABC):
 
     def __str__(self) -> str:
         return self.masked(self.name)
+
+
+def numbers(table: Any, name: str) -> np.ndarray:
+    """What a researcher's own method gives, as floats."""
+    try:
+        return np.array(table.toarray() if hasattr(table, "toarray") else table, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"“{name}” gives something that is not a number: {error}.") from error
+
+
+def _as_rows(features: Callable[..., Features]) -> Callable[..., Features]:
+    """Lets an outside method's `features` be a plain list, of anything."""
+
+    @wraps(features)
+    def rows(self: Method, stories: Sequence[Story]) -> Features:
+        found = features(self, stories)
+        if not isinstance(found, list | tuple):
+            return found
+        alike = all(isinstance(row, Real | np.ndarray) for row in found) and len({*map(np.shape, found)}) == 1
+        return np.array(found) if alike else np.fromiter(found, object)
+
+    return rows
+
+
+def _as_table(score: Callable[..., Any]) -> Callable[..., np.ndarray]:
+    """Checks an outside method's scores. A missing one would pass for a first rank."""
+
+    @wraps(score)
+    def table(self: Method, a: Features, b: Features) -> np.ndarray:
+        found = numbers(score(self, a, b), self.name)
+        rows = [getattr(side, "shape", [size])[0] for side, size in zip((a, b), found.shape, strict=False)]
+        if found.ndim != 2 or list(found.shape) != rows:
+            raise InputError(
+                f"“{self.name}” gives scores of the shape {found.shape}. Its score(a, b) must give a row for "
+                "each story of a, and a column for each of b."
+            )
+        if not np.isfinite(found).all():
+            raise InputError(f"“{self.name}” gives a missing or infinite number.")
+        return found
+
+    return table
 
 
 class Bundle:

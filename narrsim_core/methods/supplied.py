@@ -12,7 +12,7 @@ from narrsim_core.datasets.files import stem
 from narrsim_core.datasets.numbers import read_numbers
 from narrsim_core.encoders.base import unit
 from narrsim_core.errors import InputError
-from narrsim_core.methods.base import Fitting, Method
+from narrsim_core.methods.base import Fitting, Method, numbers
 from narrsim_core.stories import Story
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Function(Method):
         return np.array([view.text for view in self.views(stories)], object)
 
     def score(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return _numbers([[self.function(mine, theirs) for theirs in b] for mine in a], self.name)
+        return _finite([[self.function(mine, theirs) for theirs in b] for mine in a], self.name)
 
 
 class _ById(Method):
@@ -46,7 +46,7 @@ class _ById(Method):
 
     def __init__(self, frame: DataFrame, name: str) -> None:
         super().__init__()
-        self.name, self.rows = name, _numbers(frame, name, frame.index)
+        self.name, self.rows = name, _finite(frame, name, frame.index)
         self.places = {str(story): place for place, story in enumerate(frame.index)}
         if len(self.places) < len(frame):
             raise InputError(f"“{name}” repeats the ids {_listed(frame.index[frame.index.duplicated()])}.")
@@ -97,7 +97,7 @@ class Scores(_ById):
         if odd := frame.index.symmetric_difference(frame.columns).tolist():
             raise InputError(f"“{name}” needs each id as a row and as a column, unlike {_listed(odd)}.")
         square = frame[frame.index.unique()]
-        square = type(square)(_floats(square, name), square.index, square.columns)
+        square = type(square)(numbers(square, name), square.index, square.columns)
         blank = square.isna() & (square.index.to_numpy()[:, None] == square.columns.to_numpy())
         super().__init__(square.mask(blank, square.max(axis=None)), name)
         self.symmetric = np.allclose(self.rows, self.rows.T)
@@ -126,6 +126,8 @@ def _frame(given: Any, name: str) -> DataFrame:
     from pandas import DataFrame, Series
 
     frame = given if isinstance(given, DataFrame) else DataFrame()
+    if "id" in frame.columns and "id" not in frame.index:
+        frame = frame.set_index("id")
     if isinstance(given, Mapping | Series):
         rows = [row if isinstance(row, Mapping) else Series(np.ravel(row)) for _, row in given.items()]
         frame = DataFrame(rows).set_axis(list(given.keys()))
@@ -136,19 +138,12 @@ def _frame(given: Any, name: str) -> DataFrame:
     return frame
 
 
-def _floats(table: Any, name: str) -> np.ndarray:
-    try:
-        return np.array(table, float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"“{name}” gives something that is not a number: {error}.") from error
-
-
-def _numbers(table: Any, name: str, ids: Any = None) -> np.ndarray:
-    numbers = _floats(table, name)
-    if (bad := ~np.isfinite(numbers).all(axis=1)).any():
+def _finite(table: Any, name: str, ids: Any = None) -> np.ndarray:
+    found = numbers(table, name)
+    if (bad := ~np.isfinite(found).all(axis=1)).any():
         where = "" if ids is None else f" for {_listed(ids[bad])}"
         raise InputError(f"“{name}” gives a missing or infinite number{where}.")
-    return numbers
+    return found
 
 
 def _listed(ids: Any) -> str:

@@ -16,6 +16,8 @@ from narrsim_core.text.words import Span
 if TYPE_CHECKING:
     import pandas as pd
 
+_TRAITS = ("negated", "unreal", "main", "quoted")
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -51,11 +53,8 @@ class Reading:
                     "agent": event.agent and event.agent.name,
                     "verb": event.verb,
                     "patient": event.patient and event.patient.name,
-                    "negated": event.negated,
-                    "unreal": event.unreal,
-                    "main": event.main,
-                    "quoted": event.quoted,
                 }
+                | {trait: getattr(event, trait) for trait in _TRAITS}
                 for event in self.events
             ],
             "warnings": self.warnings,
@@ -65,7 +64,9 @@ class Reading:
         """A row for each event."""
         import pandas as pd
 
-        return pd.DataFrame(self.to_dict()["events"])
+        return pd.DataFrame(
+            self.to_dict()["events"], columns=["sentence", "agent", "verb", "patient", *_TRAITS]
+        )
 
 
 def edit_cast(story: Story, edit: Edit, name: str, other: str = "") -> Story:

@@ -28,6 +28,19 @@ def cosine(a, b):
     return UNIT[TEXTS.index(a)] @ UNIT[TEXTS.index(b)]
 
 
+class Plain(api.Method):
+    """As a notebook has it: no name, an `__init__` of its own, and lists."""
+
+    def __init__(self, table=lambda a, b: [[cosine(*x, *y) for y in b] for x in a]):
+        self.table = table
+
+    def features(self, stories):
+        return [{story.text} for story in stories]
+
+    def score(self, a, b):
+        return self.table(a, b)
+
+
 @pytest.mark.parametrize(
     "given",
     [
@@ -38,8 +51,10 @@ def cosine(a, b):
         MATRIX,
         MATRIX.iloc[::-1].where(MATRIX < 0.999),
         MATRIX.to_dict(),
+        pd.DataFrame(UNIT).assign(id=list(VECTORS)),
+        Plain(),
     ],
-    ids=["function", "mapping", "frame", "named", "matrix", "blank diagonal", "nested"],
+    ids=["function", "mapping", "frame", "named", "matrix", "blank diagonal", "nested", "id column", "class"],
 )
 def test_each_kind_of_method_gives_the_ranks_worked_out_by_hand(given):
     for methods in (given, [given], {"mine": given}):
@@ -62,6 +77,9 @@ def test_each_kind_of_method_gives_the_ranks_worked_out_by_hand(given):
         (pd.DataFrame(UNIT, ["c", "c", "d", "e"]), "repeats the ids “c”"),
         (UNIT, "keyed by id"),
         (lambda a, b: "alike", "not a number"),
+        (Plain(lambda a, b: np.full((len(a), len(b)), np.nan)), "“Plain” gives a missing"),
+        (Plain(lambda a, b: np.zeros(len(a))), "a row for each story"),
+        (Plain(lambda a, b: np.zeros((len(a), 1))), "a row for each story"),
     ],
 )
 def test_a_faulty_method_is_refused_by_its_ids(given, message):

@@ -1,7 +1,7 @@
 """The stories of a corpus that are nearest to one story, each with its best passage."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -66,7 +66,7 @@ class Search:
         """A row for each hit."""
         from pandas import DataFrame
 
-        return DataFrame(map(asdict, self.hits))
+        return DataFrame(map(asdict, self.hits), columns=[field.name for field in fields(Hit)])
 
 
 def search_corpus(

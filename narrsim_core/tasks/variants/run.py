@@ -132,6 +132,7 @@ class Variants:
 def find_variants(space: Space, method: OneMethod = "plot", strictness: str = "usual") -> Variants:
     """The groups by `plot`, by `setting` or by any other method."""
     corpus, chosen = space.corpus, parse_method(method, space.settings)
+    corpus.check_ids()
     if strictness not in STRICTNESS:
         raise InputError(f"There is no strictness “{strictness}”. Choose from {', '.join(STRICTNESS)}.")
     if len(corpus) > MOST_STORIES:
