@@ -90,6 +90,20 @@ def test_own_vectors_need_no_threshold(sizes):
     assert len(members(found) - expected) <= len(families) // 100
 
 
+@pytest.mark.parametrize("sizes", [[3, 3], [10, 10, 10], [20, 20], [30, 1, 1, 1, 1], [100, 50, 2]])
+def test_a_few_large_families_that_stand_clearly_apart_are_found(sizes):
+    random, families = np.random.default_rng(0), np.repeat(np.arange(len(sizes)), sizes)
+    vectors = random.normal(size=(len(sizes), 128))[families] + 0.3 * random.normal(size=(len(families), 128))
+    found = variants(numbered(map(str, families)), method=dict(enumerate(vectors)))
+    assert found.agreement.f1 == 1
+
+
+def test_an_outlier_does_not_make_one_family_of_the_rest():
+    vectors = np.random.default_rng(0).normal(size=(40, 128)) + 3
+    vectors[:2] = 0
+    assert len(variants(numbered([None] * 40), method=dict(enumerate(vectors))).alone) >= 36
+
+
 def test_a_function_and_a_matrix_on_any_scale_give_the_same_groups(narrsim, tmp_path):
     corpus = numbered([None] * 30)
 

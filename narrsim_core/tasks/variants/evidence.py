@@ -20,19 +20,27 @@ from narrsim_core.stories import fold
 from narrsim_core.text.document import Document
 
 Pairs = np.ndarray  # Two rows of places, the lower above.
+_QUANTILES = (0.15, 0.5, 0.75)
 
 
 class Usual:
     """Each story's usual score, and how far its scores stray, from its `table` against the `sample`.
 
-    Quantiles, so that its relatives do not count unless they are a large part of the corpus.
+    Quantiles, so that a few relatives do not count. Nor do many, if a wide gap parts them from the rest.
     """
 
     def __init__(self, table: np.ndarray, sample: np.ndarray) -> None:
-        table = table.astype(float)
+        ordered, table = np.sort(table), table.astype(float)
         table[sample, np.arange(len(sample))] = np.median(table[sample], axis=1)
-        low, self.level, high = np.quantile(table, [0.15, 0.5, 0.75], axis=1)
-        self.spread = (high - low + np.median(high - low)) / 2 + 0.1 * table.std() + 1e-12
+        low, self.level, high = quantiles = np.quantile(table, _QUANTILES, axis=1)
+        gaps, below = np.diff(ordered), np.arange(1, len(sample))
+        # Enough stories on both sides that neither is an outlier, or a family that the quantiles pass over.
+        inner = (below >= max(2, 0.1 * len(sample))) & (below <= min(len(sample) - 3, 0.8 * len(sample)))
+        wide = inner & (2 * gaps > np.ptp(ordered, axis=1, keepdims=True))
+        for row, last in np.argwhere(wide):
+            quantiles[:, row] = np.quantile(ordered[row, : last + 1], _QUANTILES)
+        least = 0.1 * table.std() + 0.3 * gaps[wide].sum() / len(table) + 1e-12
+        self.spread = (high - low + np.median(high - low)) / 2 + least
 
     def standing(self, scores: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """How far `scores` stand above those usual for the stories at `a` and `b`, with the top drawn in."""
