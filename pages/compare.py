@@ -5,6 +5,7 @@ from narrsim_core.present.wording.answer import CHANCE, NO_VERDICT
 from narrsim_core.ui import compare, versions
 from narrsim_core.ui.display import download
 from narrsim_core.ui.frame import frame, stop
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.picker import submitted_pair
 from narrsim_core.ui.research import known_split, show_research
 from narrsim_core.ui.text import backends, literal
@@ -13,6 +14,7 @@ with frame("Compare", "Are these the same story?") as app:
     if versions.wants_several():
         versions.show_versions(app)
         stop()
+    explain("Paste two [plots] over the examples, or upload them, and press Compare.")
     pair = submitted_pair(app.corpus)
     with pair.results():
         if not compare.are_stories(pair.a, pair.b):

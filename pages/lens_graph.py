@@ -17,15 +17,15 @@ from narrsim_core.ui.text import literal, warnings
 VIEWS = {"story": "One story", "pair": "A pair"}
 
 with frame("LENS graph", "Who does what to whom?") as app:
-    explain("A story's [cast], events and themes, as the published model [LENS] reads them.")
+    explain("A story's [cast], events and themes. They make the graph by which [LENS] compares stories.")
     view = choice(
         "Show",
         list(VIEWS),
         "view",
         default="pair" if "b" in st.query_params else "story",
         show=VIEWS.__getitem__,
-        widget=st.radio,
-        horizontal=True,
+        widget=st.segmented_control,
+        required=True,
         label_visibility="collapsed",
     )
     if view == "story":

@@ -16,7 +16,7 @@ TABS = ["With names and without", "Masks on a story", "What each mask misses", "
 with frame("Name mask", "Is it only the names?") as app:
     explain(
         "Retellings often keep their characters' names, so a method can find them without following the "
-        "plot. A [mask] hides the names. A [method] that follows the plot should then find as many."
+        "plot. A [method] that follows the plot should find as many when a [mask] hides the names."
     )
     setup = choose_setup(app)
     with st.container():
@@ -24,6 +24,7 @@ with frame("Name mask", "Is it only the names?") as app:
         methods = mask_methods(setup.app.corpus, app.mask)
         if study := setup.best_so_far(methods, lexical_only(methods)):
             finding(mask_finding(study, ["tfidf", "fusion"], app.mask))
+            literal(app.corpus.note, "small")
             warnings(study.warnings)
 
     effect, story, leaks, flips = tabs(TABS, "mask tab").values()
@@ -39,5 +40,4 @@ with frame("Name mask", "Is it only the names?") as app:
     if flips.open and study:
         with flips:
             masks.show_flips(setup, study)
-    literal(app.corpus.note, "small")
     backends(study.backends if study else {})

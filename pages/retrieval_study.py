@@ -26,7 +26,7 @@ SECTIONS = {
 
 with frame("Retrieval study", "Does order matter? Which method wins?") as app:
     explain(HOW)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         chosen = choice(
             "Methods",
             list(SETS),
@@ -34,6 +34,7 @@ with frame("Retrieval study", "Does order matter? Which method wins?") as app:
             show=SETS.__getitem__,
             widget=st.segmented_control,
             required=True,
+            wrap=True,
             label_visibility="collapsed",
         )
         setup = choose_setup(app)
@@ -53,11 +54,11 @@ with frame("Retrieval study", "Does order matter? Which method wins?") as app:
     with st.container():
         if study := setup.best_so_far([*methods, *own], [*interim, *own]):
             finding(study_finding(study, method_name))
+            literal(corpus.note, "small")
             warnings(study.warnings)
     if study:
         for name, tab in tabs(list(SECTIONS), "study tab").items():
             if tab.open:
                 with tab, messages():
                     SECTIONS[name](setup, study)
-        literal(corpus.note, "small")
         backends(study.backends)

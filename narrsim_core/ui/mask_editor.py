@@ -24,7 +24,9 @@ def edit_masks(stories: Mapping[str, Story]) -> list[Story]:
     """Each slot's story with its corrections, made side by side under one heading."""
     corrected = {slot: with_corrections(slot, story) for slot, story in stories.items()}
     pieces = sum(len(body(story).skipped) for story in corrected.values())
-    label = "What was read: the cast, the names" + (", and text that was set aside" if pieces else "")
+    label = (
+        f"What was read: the cast{', the names and text that was set aside' if pieces else ' and the names'}"
+    )
     panel = st.expander(label, icon=":material/edit:", key="reading", on_change="rerun")
     if panel.open:
         for column, (slot, story) in zip(

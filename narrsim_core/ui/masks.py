@@ -1,10 +1,7 @@
 """The parts of the Name mask page."""
 
-from typing import Any
-
 import streamlit as st
 
-from narrsim_core.present.exports.tables import Rows
 from narrsim_core.present.figures.markup import highlighted
 from narrsim_core.present.figures.study import mask_plot
 from narrsim_core.present.wording.labels import mask_label, method_label, method_name
@@ -31,26 +28,28 @@ def show_effect(study: Study) -> None:
     """Each method under each mask, and its paired drop."""
     explain(
         f"A mask replaces names with the word “{PLACEHOLDER}” before anything is counted. Each story "
-        "is matched against all the others, and a method is right if it ranks a retelling first ([P@1])."
+        "is matched against all the others, and a method is right if it ranks a retelling first ([P@1]). "
+        "A method with no orange dot never sees a name."
     )
     chart(mask_plot(study), "masks")
     rows = []
     for name, result in study.results.items():
-        if (method := study.methods[name]).mask != "none":
+        if (method := study.methods[name]).mask != "none" and not method.blind:
             pair = study.difference(name, method.name)
             effect = "is inconclusive" if not pair.conclusive else "helps" if pair.difference > 0 else "hurts"
             rows.append(
                 {
                     "Method": method_label(method.name),
                     "Mask": mask_label(method.mask),
-                    "Right with names (%)": 100 * study.results[method.name].p_at_1,
-                    "Right without (%)": 100 * result.p_at_1,
-                    "Change (points)": 100 * pair.difference,
+                    "Right with names (%)": round(100 * study.results[method.name].p_at_1, 1),
+                    "Right without (%)": round(100 * result.p_at_1, 1),
+                    "Change (points)": round(100 * pair.difference, 1),
                     "95% interval": " to ".join(map(points, pair.ci)),
                     "Hiding names": effect,
                 }
             )
-    table(rows, "mask_effects", column_config=_decimals(rows))
+    with st.container(key="by-method"):
+        table(rows, "mask_effects", wrap=True)
 
 
 def show_story(app: App) -> None:
@@ -123,11 +122,6 @@ def show_flips(setup: Setup, study: Study) -> None:
     ]
     if rows:
         table(rows, "mask_flips", column_config={"Case": st.column_config.LinkColumn(display_text="Open")})
-
-
-def _decimals(rows: Rows) -> dict[str, Any]:
-    shown = st.column_config.NumberColumn(format="%.1f")
-    return {name: shown for row in rows[:1] for name, value in row.items() if isinstance(value, float)}
 
 
 def _leak_row(leak: Leak, tagged: bool) -> dict[str, object]:

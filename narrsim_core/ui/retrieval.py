@@ -7,7 +7,7 @@ import streamlit as st
 from narrsim_core.present.exports import study as exports
 from narrsim_core.present.exports.tables import Rows
 from narrsim_core.present.figures import study as figures
-from narrsim_core.present.wording.labels import method_label, method_name, method_words
+from narrsim_core.present.wording.labels import method_label, method_name
 from narrsim_core.present.wording.study import difference_finding, order_findings, slice_finding, verdict
 from narrsim_core.tasks.study import checks, published
 from narrsim_core.tasks.study.plans import BASELINE
@@ -21,7 +21,6 @@ from narrsim_core.ui.studies import Setup, choose_method
 from narrsim_core.ui.text import finding, literal
 
 _COLUMNS = {
-    "Method": "Code name",
     "Correct": "Right",
     "P@1": "Right first, % (P@1)",
     "MRR": "Mean 1/rank (MRR)",
@@ -62,9 +61,10 @@ def show_results(setup: Setup, study: Study) -> None:
         "([TF-IDF]) is the baseline to beat."
     )
     chart(figures.accuracy_plot(study, metric), "accuracy")
-    rows = [
-        {"Method": method_words(row["Code name"])} | row for row in _renamed(exports.shown_results(study))
-    ]
+    rows = sorted(exports.shown_results(study), key=lambda row: -study.results[str(row["Method"])].correct)
+    rows = _renamed(
+        [{"Method": "", "P@1": ""} | row | {"Method": method_label(str(row["Method"]))} for row in rows]
+    )
     with st.container(key="by-method"):
         table(rows, "results", export=exports.result_rows(study), wrap=True)
 
@@ -76,7 +76,9 @@ def show_order(setup: Setup, study: Study) -> None:
     literal(answer, "title")
     for sentence in tests:
         literal(sentence)
-    explain("Each method that heeds order is set against the same method without it. See [Holm] for the p.")
+    explain(
+        "Each method that heeds order is set against the same without it. Each [p] has [Holm]'s correction."
+    )
     left, right = st.columns(2)
     with left:
         st.markdown("**What position adds, by the number of acts**")
@@ -87,8 +89,8 @@ def show_order(setup: Setup, study: Study) -> None:
         ):
             chart(figures.acts_plot(sweep), "acts_sweep")
             explain(
-                "[Act] by act (`three-act`) less any act with any (`orderless`). An [interval] that crosses "
-                "zero is [inconclusive]."
+                "What is gained by matching each [act] with its counterpart, and not with any act. An "
+                "[interval] that crosses zero is [inconclusive]."
             )
     if (tuning := getattr(study.rankings.get("hybrid"), "tuning", None)) is not None:
         with right:
@@ -111,6 +113,11 @@ def show_differences(setup: Setup, study: Study) -> None:
     if not study.comparisons:
         st.caption("Choose a second method to compare.")
         return
+    explain(
+        "Both methods answer the same queries. [p] is how often luck alone would give a difference this "
+        "large, and [Holm]'s correction allows for making several comparisons. A method is called better "
+        "only if the corrected test agrees, so a line can be clear of zero and still be grey."
+    )
     chart(figures.forest_plot(study), "differences")
     rows = _renamed(exports.shown_comparisons(study))
     for row, pair in zip(rows, study.comparisons, strict=True):
@@ -118,11 +125,6 @@ def show_differences(setup: Setup, study: Study) -> None:
         row["Verdict"] = verdict(pair, by_place=True)
     with st.container(key="by-method"):
         table(rows, "comparisons", export=exports.comparison_rows(study), wrap=True)
-    explain(
-        "Both methods answer the same queries. [p] is how often luck alone would give a difference this "
-        "large, and [Holm]'s correction allows for making several comparisons. A method is called better "
-        "only if the corrected test agrees."
-    )
     st.subheader("Any two methods", anchor=False)
     names, (left, right) = list(study.results), st.columns(2)
     with left:

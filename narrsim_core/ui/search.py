@@ -72,9 +72,9 @@ def show_hits(app: App, story: Story, found: Search) -> None:
                 literal(verdict, f"verdict {hit.verdict}")
             literal(f"“{hit.passage}”")
             notes = (
-                f"In your story: “{hit.query_passage}”",
                 hit_score(hit),
                 hit.family and f"Filed under “{families.get(hit.family, hit.family)}”.",
+                f"The matching passage in your story: “{hit.query_passage}”",
             )
             literal(" ".join(filter(None, notes)), "small")
     csv_button([asdict(hit) for hit in found.hits], "hits")

@@ -24,7 +24,7 @@ def show_queries(setup: Setup, study: Study) -> None:
     rows = exports.case_rows(study)
     shown = [{"Query": row["query"]} | {name: row[f"{name} rank"] for name in study.results} for row in rows]
     about = {name: st.column_config.NumberColumn(method_label(name)) for name in study.results}
-    table(shown, "ranks", export=rows, column_config=about)
+    table(shown, "ranks", export=rows, column_config=about | {"Query": st.column_config.Column(pinned=True)})
 
     st.subheader("For other tools", anchor=False)
     st.caption(

@@ -14,12 +14,24 @@ from narrsim_core.stories import Corpus
 from narrsim_core.tasks.variants.run import Variants, find_variants
 from narrsim_core.ui.display import download, table
 from narrsim_core.ui.frame import App, link
+from narrsim_core.ui.glossary import explain
 from narrsim_core.ui.jobs import background
 from narrsim_core.ui.state import choice
 from narrsim_core.ui.story_editor import perform
 from narrsim_core.ui.text import literal
 
 _STRICTNESS = {"usual": "The usual", "strict": "Fewer, surer groups", "loose": "More groups, less sure"}
+_COLUMNS = {
+    "group": "Group",
+    "id": "Id",
+    "title": "Title",
+    "family": "Filed under (family)",
+    "strength": "Strength",
+    "tie": "Tie",
+    "doubtful": "Doubtful",
+    "copy_of": "A copy of",
+    "decision": "Your decision",
+}
 
 
 def choose_strictness() -> str:
@@ -71,7 +83,12 @@ def show_agreement(found: Variants, whole: Corpus) -> None:
 
 def show_table(found: Variants, where: tuple[str, ...]) -> None:
     """A row for each story, and the sentence that says how it was made."""
-    table(words.table_rows(found), "variants")
-    download("Report (HTML)", lambda: variants_report(found, where), "variants.html")
+    explain(
+        "A row for each story. [Strength] is its group's, and [tie] its own; both run from 0 to 1. A story with "
+        "no group stands alone."
+    )
+    labels = {name: st.column_config.Column(label) for name, label in _COLUMNS.items()}
+    table(words.table_rows(found), "variants", column_config=labels)
     st.subheader("For a paper", anchor=False)
     literal(words.citation(found, where), "story")
+    download("Report (HTML)", lambda: variants_report(found, where), "variants.html", type="secondary")

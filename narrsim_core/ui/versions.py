@@ -1,5 +1,7 @@
 """Several versions on the Compare page: getting them, and their table."""
 
+from typing import Any
+
 import streamlit as st
 
 from narrsim_core.datasets.documents import SUFFIXES, read_story
@@ -60,8 +62,8 @@ def _show(found: Versions) -> None:
         outline = st.toggle("Outline only", key="outline", persist_state="session")
         download("Table (CSV)", lambda: to_csv(words.episode_rows(found)), "versions.csv")
         download("Report (HTML)", lambda: versions_report(found), "versions.html")
-    st.html(episode_table(found, outline=outline))
     literal(words.KEY, "small")
+    st.html(episode_table(found, outline=outline))
     if found.cast:
         st.subheader("Who plays whom", anchor=False)
         st.html(cast_table(found))
@@ -73,8 +75,8 @@ def _show(found: Versions) -> None:
 
 
 def _switch(label: str, options: dict[str, str], key: str) -> str:
-    look = {"widget": st.segmented_control, "required": True, "label_visibility": "collapsed"}
-    return choice(label, list(options), key, show=options.__getitem__, **look)  # type: ignore[arg-type]
+    look: dict[str, Any] = {"widget": st.segmented_control, "required": True, "label_visibility": "collapsed"}
+    return choice(label, list(options), key, show=options.__getitem__, **look)
 
 
 def _choose(corpus: Corpus) -> list[Story]:
@@ -118,10 +120,13 @@ def _picked(corpus: Corpus) -> list[Story]:
         held = [*(arrived("versions") or "").split(_BETWEEN), *st.session_state.get("versions", [])]
         listed = [story.id for story in corpus.stories if wanted in story.title.casefold()][:_MOST_OPTIONS]
         ids = list(dict.fromkeys([*(one for one in held if one in corpus.positions), *listed]))
-    look = {"placeholder": "Choose stories", "select_all": False, "label_visibility": "collapsed"}
-    return list(
-        map(corpus.story, choices("Versions", ids, "versions", show=titles(corpus), between=_BETWEEN, **look))
-    )  # type: ignore[arg-type]
+    look: dict[str, Any] = {
+        "placeholder": "Choose stories",
+        "select_all": False,
+        "label_visibility": "collapsed",
+    }
+    picked = choices("Versions", ids, "versions", show=titles(corpus), between=_BETWEEN, **look)
+    return list(map(corpus.story, picked))
 
 
 def _own() -> list[Story]:
@@ -168,6 +173,10 @@ def _box(place: int) -> Story:
     ):
         key = f"version {part}:{place}"
         value = st.session_state.get(key, "")  # A box that is remounted sends back its default.
-        look = {"persist_state": "session", "label_visibility": "collapsed", "placeholder": hint}
-        typed.append(widget(f"{name}: {part}", value, key=key, **look))  # type: ignore[operator]
+        look: dict[str, Any] = {
+            "persist_state": "session",
+            "label_visibility": "collapsed",
+            "placeholder": hint,
+        }
+        typed.append(widget(f"{name}: {part}", value, key=key, **look))
     return kept(f"version:{place}", Story.from_text(typed[1], tidy(typed[0]) or name))

@@ -60,3 +60,27 @@ def test_pasted_versions_outlast_a_change_of_page(server, tab, demo):
     assert "in all 3 versions" in tab.go("Compare")
     assert "Story A" in tab.click("Two stories", "radio")
     assert "in all 3 versions" in tab.click("Several versions", "radio")
+
+
+def test_uploaded_vectors_and_scores_are_studied_and_a_wrong_id_is_named(
+    start_server, tab, demo, home, tmp_path
+):
+    stories = demo.corpus.stories[:12]
+    data.add(pd.DataFrame({"text": story.text, "family": story.family} for story in stories), "tales")
+    vectors = pd.get_dummies([story.family for story in stories], dtype=float).to_numpy()
+    ids = range(1, 13)
+    tab.open(f"{start_server(NARRSIM_HOME=home).url}/retrieval_study?corpus=tales&methods=own&with=lemma")
+    tab.click("Your own method")
+
+    def upload(name, frame):
+        frame.to_csv(file := tmp_path / f"{name}.csv")
+        tab.page.locator("input[type=file]").set_input_files(file)
+        tab.page.get_by_text(f"{name}.csv: ").wait_for()
+        return tab.settle()
+
+    assert "(oracle)\t100.0" in upload("oracle", pd.DataFrame(vectors, ids))
+    tab.page.get_by_text("A score for each pair").click()
+    tab.settle()
+    assert "(contrary)\t0.0" in upload("contrary", pd.DataFrame(-vectors @ vectors.T, ids, ids))
+    shifted = range(2, 14)
+    assert "no row for the corpus's ids “1”" in upload("off", pd.DataFrame(0.5, shifted, shifted))

@@ -33,6 +33,7 @@ MEASURES = {
     "hit_at_5": "In the top five (Hit@5)",
 }
 _MOST_SLICES = 15
+_WITHOUT = {"all": ", no names", "entities": ", no entities", "characters": ", no cast names"}
 _MASK_SYMBOLS = {"none": "circle", "characters": "triangle-up", "entities": "square", "all": "circle"}
 
 
@@ -115,6 +116,7 @@ def acts_plot(sweep: Mapping[str, Mapping[int, Difference]]) -> go.Figure:
 def mask_plot(study: Study) -> go.Figure:
     """Each method's P@1 under each mask."""
     rows = {study.methods[row.label]: row for row in accuracy_estimates(study)}
+    rows = {one: row for one, row in rows.items() if one.mask != "none" or not one.blind}
     methods, masks = (list(dict.fromkeys(getattr(one, part) for one in rows)) for part in ("name", "mask"))
     figure = go.Figure()
     for place, mask in enumerate(sorted(masks, key=list(_MASK_SYMBOLS).index)):
@@ -139,7 +141,8 @@ def _named(name: str) -> str:
 
 def _sided(name: str) -> str:
     """A label that is short enough for a phone."""
-    return plain(f"{method_words(name.partition(':')[0])}{', no names' * (':' in name)} ({name})")
+    kind, _, mask = name.partition(":")
+    return plain(f"{method_words(kind)}{_WITHOUT.get(mask, '')} ({name})")
 
 
 def _name_rows(figure: go.Figure, labels: Sequence[str], height: int = 40, below: float = 0.25) -> go.Figure:

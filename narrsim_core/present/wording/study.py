@@ -75,6 +75,8 @@ def order_findings(study: Study) -> list[str]:
             )
     if not tests:
         return [f"To test order, choose {method_name('three-act')} with {method_name('orderless')}."]
+    if len(effects) > 1 and len(agreed := set().union(*effects.values())) == 1:
+        effects = {"With names or without": agreed}
     answers = (
         f"{names}, {_ORDER_EFFECTS[found.pop()] if len(found) == 1 else 'the tests disagree'}."
         for names, found in effects.items()

@@ -25,7 +25,7 @@ def versions_finding(found: Versions) -> str:
     parts += [f"{_are(len(counts) - common - alone)} in some"] * (common + alone < len(counts))
     parts += [f"{_are(alone)} in one only"] * bool(alone)
     listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-    told = f"; {_are(moves)} told in different places" * bool(moves)
+    told = f"; {_are(moves)} moved in some version" * bool(moves)
     opening = f"Of {len(counts)} episode{'s' * (len(counts) > 1)}"
     listed = f"{opening}, {listed}" if common < len(counts) else f"Every episode is in all {total} versions"
     return f"{listed}{told}. {closest_sentence(found)}".strip()
