@@ -5,7 +5,6 @@ history.pushState = (state, title, url) => {
 };
 
 document.body.onclick = ({ target }) => {
-  if (target.closest(".skip")) Object.assign(document.querySelector("h1"), { tabIndex: -1 }).focus();
   if (target.closest(".save-chart")) saveChart(target.closest(".save-chart"));
 };
 

@@ -81,7 +81,6 @@ def frame(page: str, heading: str) -> Iterator[App]:
     add_style()
     st.html(f"<style>{_STYLE}</style>")
     with st.sidebar.container(key="navigation"):
-        st.html('<button class="skip">Skip to the page</button>')  # frame.js answers the click.
         for name in PAGES:
             if name == _FIRST_FOR_RESEARCH:
                 literal("For research", "small section")

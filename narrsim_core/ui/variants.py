@@ -84,8 +84,8 @@ def show_agreement(found: Variants, whole: Corpus) -> None:
 def show_table(found: Variants, where: tuple[str, ...]) -> None:
     """A row for each story, and the sentence that says how it was made."""
     explain(
-        "A row for each story. [Strength] is its group's, and [tie] its own; both run from 0 to 1. A story with "
-        "no group stands alone."
+        "A row for each story. [Strength] is its group's, and [tie] its own; both run from 0 to 1. A story "
+        "with no group stands alone."
     )
     labels = {name: st.column_config.Column(label) for name, label in _COLUMNS.items()}
     table(words.table_rows(found), "variants", column_config=labels)
