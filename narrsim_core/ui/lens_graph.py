@@ -3,7 +3,7 @@
 import streamlit as st
 
 from narrsim_core.present.figures.lens_events import overview, timeline
-from narrsim_core.present.figures.lens_graph import cast_map, graph_page
+from narrsim_core.present.figures.lens_graph import cast_map, graph_page, map_height
 from narrsim_core.present.wording import lens_story as words
 from narrsim_core.stories import Story
 from narrsim_core.tasks.lens.story import StoryGraph, inspect_story
@@ -33,7 +33,7 @@ def _draw(result: StoryGraph, name: str) -> None:
     warnings(list(result.warnings))
     left, right = st.columns([3, 2], gap="medium") if result.links else (None, st.container())
     if left:
-        left.iframe(cast_map(result))
+        left.iframe(cast_map(result), height=map_height(result))
         left.caption(words.MAP)
     right.html(overview(result))
     every, main = result.graph.places("action"), result.main

@@ -16,6 +16,11 @@ def cast_map(story: StoryGraph) -> str:
     return _page(story, "", "")
 
 
+def map_height(story: StoryGraph) -> int:
+    """In pixels."""
+    return min(430, 90 * len({who for link in story.links for who in link}))
+
+
 def graph_page(story: StoryGraph) -> str:
     """The map, the cast, the themes and every event."""
     before = [
@@ -51,7 +56,7 @@ def _page(story: StoryGraph, before: str, after: str) -> str:
         title=story.title,
         nodes=network.nodes,
         edges=network.edges,
-        height=min(430, 90 * len(network.nodes)),
+        height=map_height(story),
         description="; ".join(map(str, links.values())),
         library=(Path(network.template_dir) / "lib/vis-9.1.2/vis-network.min.js").read_text(encoding="utf-8"),
         before=before,

@@ -3,7 +3,10 @@
 from narrsim_core.lens.checkpoint import Checkpoint
 from narrsim_core.tasks.lens.story import StoryGraph
 
-MAP = "An arrow runs from who acts to who is acted on, and names the most important thing done."
+MAP = (
+    "An arrow runs from who acts to who is acted on, and names the most important thing done. Some are "
+    "misread, so check each against its sentence below."
+)
 SHIPPED_GAIN = "On stories that people judged, it adds nothing measurable to the text alone."
 
 _PARSED = (
