@@ -42,13 +42,13 @@ def read_delimited(
         separator = max(candidates, key=lambda candidate: _fit(text[:_HEAD_CHARACTERS], candidate, known))
     spans: dict[int, list[str]] = {}
     try:
-        table = from_grid(name, _lines(name, text, separator, spans), known, header_row)
+        table = from_grid(name, read_lines(name, text, separator, spans), known, header_row)
     except _QuotingError:
         if separator != "\t":
             raise
         # Much TSV has no quoting at all, and a story may well open with a quotation.
         spans = {}
-        table = from_grid(name, _lines(name, text, separator, spans, quoted=False), known, header_row)
+        table = from_grid(name, read_lines(name, text, separator, spans, quoted=False), known, header_row)
         detail = "its double quotes do not pair up, so each was read as text and each line as a row"
         table = replace(table, notes=(Entry("", "flagged", detail), *table.notes))
     return replace(
@@ -98,7 +98,7 @@ def _fit(head: str, separator: str, known: Known) -> tuple[int, float]:
     return max(count, place is not None and len(lines[place][1]) == width and even > 0.8), even
 
 
-def _lines(
+def read_lines(
     name: str, text: str, separator: str, spans: dict[int, list[str]], *, quoted: bool = True
 ) -> Iterator[Line]:
     """The rows. Those that take up several lines of the file leave these in `spans`."""

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import io
-from itertools import chain
-from typing import TYPE_CHECKING, Literal
+import re
+from itertools import chain, dropwhile
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from narrsim_core.datasets.delimited import read_delimited, write_csv
-from narrsim_core.datasets.files import parsing, suffix
+from narrsim_core.datasets.delimited import SEPARATORS, read_lines, write_csv
+from narrsim_core.datasets.files import decode, parsing, suffix
+from narrsim_core.datasets.tables import filled
 from narrsim_core.errors import InputError
 from narrsim_core.stories import fold
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 KINDS = ("csv", "tsv", "parquet", "npz")
 _AS_TYPED = str.maketrans(",−", ".-")  # Much of Europe writes 0,5.
+_NUMBER = re.compile(r"[-−+]?[\d.,]+(?:[eE][-+]?\d+)?")
 
 
 def kind_of(name: str) -> str:
@@ -49,15 +52,25 @@ def read_numbers(name: str, data: bytes) -> DataFrame:
         if kind == "parquet":
             frame = pd.read_parquet(io.BytesIO(data))
             return frame.set_index(frame.columns[0]) if isinstance(frame.index, pd.RangeIndex) else frame
-        semicolons = data.count(b";") > data.count(b"\n")  # Decimal commas would cut the rows as evenly.
-        table = read_delimited(name, data, _known, ";" if semicolons else None)
-        frame = pd.DataFrame([row.cells for row in table.rows], columns=table.header).fillna("")
-        cells = frame.set_index(next(filter(_known, table.header), table.header[0])).replace("", "nan")
-        return cells.map(lambda cell: cell.translate(_AS_TYPED))
+        return _delimited(name, data)
 
 
-def _known(header: str) -> Literal["text"] | None:
-    return "text" if fold(header) == "id" else None
+def _delimited(name: str, data: bytes) -> DataFrame:
+    """Its header may be all numbers, as pandas writes it, and so cannot be found as a corpus's is."""
+    from pandas import DataFrame
+
+    text = decode(name, data)
+    separator = max(SEPARATORS, key=lambda mark: text.count(mark) * (1 if mark == "," else 3))  # 0,5;1,5
+    lines = [cells for _, cells in filled(read_lines(name, text, separator, {}))]
+    first, *rows = dropwhile(lambda cells: 2 * sum(map(bool, cells)) < len(lines[-1]) or not cells[1:], lines)
+    at = next((place for place, cell in enumerate(first) if fold(cell) == "id"), 0)
+    ids, names = [row.pop(at) for row in rows], first[:at] + first[at + 1 :]
+    counts = (list(map(str, range(start, start + len(names)))) for start in (0, 1))
+    is_header = fold(first[at]) in ("", "id") or names in counts or set(names) == set(ids)
+    if not is_header and all(_NUMBER.fullmatch(cell) for cell in names):
+        ids, rows, names = [first[0], *ids], [names, *rows], [f"Column {n}" for n in range(len(names))]
+    cells = DataFrame(rows, ids, names).fillna("").replace("", "nan")
+    return cells.map(lambda cell: cell.translate(_AS_TYPED))
 
 
 def write_scores(name: str, scores: DataFrame) -> bytes:

@@ -149,3 +149,17 @@ def test_a_file_of_vectors_is_read_as_people_save_it(table):
     vectors = from_file(api.Vectors, "mine.csv", table.encode("utf-16"))
     assert (vectors.name, list(vectors.places)) == ("mine", ["007", "b c"])
     assert vectors.rows.tolist() == [[1, 0.5, -1.5], [2.5, 3.5, 0.5]]
+
+
+@pytest.mark.parametrize("ids", [[1, 2, 3, 4], [0, 1, 2, 3], list(VECTORS)])
+@pytest.mark.parametrize(
+    "how", [{}, {"index_label": "id"}, {"index_label": "tale"}, {"sep": "\t"}, {"sep": ";", "decimal": ","}]
+)
+def test_what_pandas_writes_is_read_with_any_ids(ids, how):
+    for kind, frame in (
+        (api.Vectors, pd.DataFrame(UNIT, ids)),
+        (api.Scores, pd.DataFrame(MATRIX.values, ids, ids)),
+    ):
+        for header in {True, kind is api.Scores}:
+            found = from_file(kind, "mine.csv", frame.to_csv(header=header, **how).encode())
+            assert (list(found.places), found.rows.tolist()) == (list(map(str, ids)), frame.values.tolist())
