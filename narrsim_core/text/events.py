@@ -145,7 +145,8 @@ def _stem(verb: Token) -> str:
 def _mood(verb: Token) -> str:
     """A modal, `to` or `mean to`, if the story does not say that the verb happens."""
     helpers = [child for child in verb.children if child.dep == "aux"]
-    if modal := next((word.word for word in helpers if word.tag == "MD"), ""):
+    had = verb.tag in ("VBN", "VBD") and [word.word for word in helpers] == ["'d"]  # He'd seen.
+    if not had and (modal := next((word.word for word in helpers if word.tag == "MD"), "")):
         return _MODALS.get(modal, modal)
     if any(child.dep == "mark" and child.word in ("if", "unless", "whether") for child in verb.children):
         return "might"

@@ -24,6 +24,7 @@ def events(text):
         ("Ines orders Pau to burn the letter.", "Ines → orders → Pau; Pau → is to burn → letter"),
         ("Ines comes home to bury the mule.", "Ines → comes; Ines → means to bury → the mule"),
         ("The wolf would have eaten Ines.", "the wolf → would eat → Ines"),
+        ("The pilot said he'd seen Ines.", "the pilot → says; the pilot → sees → Ines"),
         ("Ines cannot sleep.", "Ines → cannot sleep"),
         ('"Go home," said Ines.', "Ines → says"),
     ],
