@@ -1,4 +1,3 @@
-import gc
 import logging
 import os
 import subprocess
@@ -19,18 +18,22 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 DATA = Path(os.environ["NARRSIM_DATA"]).resolve() if os.environ.get("NARRSIM_DATA") else None
+LONGEST = ("browser", "remakes", "lens", "tests", "tasks")
+
+
+def _group(item):
+    """Tests that share costly work: an app's server, the encoded remakes, or a folder's fixtures."""
+    folder = item.path.parent.name
+    return "remakes" if folder != "browser" and "remakes" in item.fixturenames else folder
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes the browser's tests and one the rest, so that each fills its cache once."""
+    """A group goes to one worker. The longest start first, so that the workers end together."""
+    places = {name: place for place, name in enumerate(LONGEST)}
+    items.sort(key=lambda item: places.get(_group(item), len(places)))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("browser" if item.path.parent.name == "browser" else "rest"))
-
-
-def pytest_collection_finish():
-    """statsmodels collects garbage at every call, which would walk all of the imported libraries."""
-    gc.freeze()
+        item.add_marker(pytest.mark.xdist_group(_group(item)))
 
 
 def _missing(reason):

@@ -102,7 +102,7 @@ def test_search_and_mask(as_json, narrsim, files):
         ("study --bootstrap 0", "bootstrap must be"),
         ("study nowhere", "no corpus named “nowhere”"),
         ("study tales.csv --text-column Told", "no family labels"),
-        ("study --output-dir a.txt", "Cannot write"),
+        ("study --output-dir a.txt", "a.txt is a file"),
     ],
 )
 def test_bad_input_exits_2_with_its_cause(narrsim, files, command, message):

@@ -1,3 +1,4 @@
+import gc
 from itertools import product
 
 import numpy as np
@@ -40,6 +41,7 @@ def test_metrics_equal_scikit_learns():
 
 @given(st.lists(st.floats(1e-6, 1), min_size=1, max_size=12))
 def test_holm_equals_statsmodels(p_values):
+    gc.freeze()  # statsmodels collects garbage at every call, which would walk all that earlier tests made.
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
 
 
