@@ -1,15 +1,46 @@
 """`plot`: the probability that two stories share a plot. Beside it, its shortlist and `setting`."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+from itertools import product
 
 import numpy as np
 
 from narrsim_core.methods.base import Method
-from narrsim_core.plot.model import backends, chance
+from narrsim_core.plot.model import backends, chance, shipped
 from narrsim_core.plot.profile import Profile, profiles
 from narrsim_core.plot.verdict import log_odds
+from narrsim_core.progress import batches
 from narrsim_core.stories import Story
 from narrsim_core.text.document import Document
+
+_AT_ONCE, _REMEMBERED = 500, 1500  # Profiles. One holds two vectors for each sentence.
+
+
+class Profiles:
+    """Stories' profiles, made when they are needed, so that a large corpus is never held whole."""
+
+    def __init__(self, stories: Sequence[Story], memo: dict[int, Profile], places: np.ndarray) -> None:
+        self._stories, self._memo, self._places = stories, memo, places
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, places: np.ndarray) -> Profiles:
+        return Profiles(self._stories, self._memo, self._places[places])
+
+    def blocks(self) -> Iterator[list[Profile]]:
+        """The profiles, a few hundred at a time."""
+        for start in range(0, len(self), _AT_ONCE):
+            places, known = self._places[start : start + _AT_ONCE].tolist(), self._memo.copy()
+            new = [place for place in places if place not in known]
+            known |= zip(new, profiles([Document.of(self._stories[place]) for place in new]), strict=True)
+            if len(known) > _REMEMBERED:
+                self._memo.clear()
+            self._memo.update((place, known[place]) for place in places)
+            yield [known[place] for place in places]
 
 
 class ProfileMethod(Method):
@@ -18,9 +49,28 @@ class ProfileMethod(Method):
     needs = ("encoder",)
     blind = True
 
-    def profiles(self, stories: Sequence[Story]) -> list[Profile]:
-        """Each story's profile."""
-        return profiles([Document.of(story) for story in stories])
+    def backends(self) -> dict[str, str]:
+        return backends()
+
+    @cached_property
+    def key(self) -> Hashable:
+        """The same under every mask."""
+        return type(self)
+
+
+class VectorMethod(ProfileMethod):
+    """The cosine of one vector of two profiles."""
+
+    part: str
+
+    def features(self, stories: Sequence[Story]) -> np.ndarray:
+        blocks = (stories[part] for part in batches(len(stories), _AT_ONCE, "Reading plots"))
+        found = (profile for block in blocks for profile in profiles([*map(Document.of, block)]))
+        return np.array([getattr(profile, self.part) for profile in found], np.float32)
+
+    def corpus_features(self) -> np.ndarray:
+        name = (self.part, shipped().reader.encoder.identity)
+        return self.corpus.stored(name, lambda: {"rows": self.features(self.corpus.stories)})["rows"]
 
     def score(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return a @ b.T
@@ -28,29 +78,20 @@ class ProfileMethod(Method):
     def vectors(self, stories: Sequence[Story]) -> np.ndarray:
         return self.features(stories)
 
-    def backends(self) -> dict[str, str]:
-        return backends()
 
+class Setting(VectorMethod):
+    """The cosine of two stories' worlds and subjects."""
 
-class Setting(ProfileMethod):
-    """The cosine of what two stories are about."""
-
-    name = "setting"
+    name = part = "setting"
     label = "Setting and subject"
 
-    def features(self, stories: Sequence[Story]) -> np.ndarray:
-        return np.array([profile.setting for profile in self.profiles(stories)])
 
-
-class PlotLikeness(ProfileMethod):
+class PlotLikeness(VectorMethod):
     """The cosine of what happens in two stories, in any order."""
 
-    name = "plot-likeness"
+    name, part = "plot-likeness", "plot"
     label = "Plot, roughly and in any order"
     hubness = True
-
-    def features(self, stories: Sequence[Story]) -> np.ndarray:
-        return np.array([profile.plot for profile in self.profiles(stories)])
 
 
 class PlotEvidence(ProfileMethod):
@@ -60,11 +101,16 @@ class PlotEvidence(ProfileMethod):
     label = "Plot, as the weight of evidence"
     rough = PlotLikeness
 
-    def features(self, stories: Sequence[Story]) -> np.ndarray:
-        return np.fromiter(self.profiles(stories), object)
+    def features(self, stories: Sequence[Story]) -> Profiles:
+        return Profiles(stories, {}, np.arange(len(stories)))
 
-    def score(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return log_odds([(x, y) for x in a for y in b])[:, 0].reshape(len(a), len(b))
+    def score(self, a: Profiles, b: Profiles) -> np.ndarray:
+        return np.block(
+            [
+                [log_odds(list(product(mine, theirs)))[:, 0].reshape(len(mine), -1) for theirs in b.blocks()]
+                for mine in a.blocks()
+            ]
+        )
 
     def vectors(self, stories: Sequence[Story]) -> np.ndarray:
         return PlotLikeness().features(stories)
@@ -77,5 +123,5 @@ class Plot(PlotEvidence):
     calibrated = True
     label = "Plot, whatever the setting"
 
-    def score(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def score(self, a: Profiles, b: Profiles) -> np.ndarray:
         return chance(super().score(a, b))

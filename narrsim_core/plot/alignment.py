@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from narrsim_core.plot.chains import centred, chains, orders, regrets
+from narrsim_core.plot.chains import centred, chains, gaps, orders, regrets
 from narrsim_core.plot.model import Routes, chance
 from narrsim_core.plot.profile import Profile
 
@@ -48,7 +48,6 @@ class Grid:
         rows, columns = blend.shape
         told, shuffled = self._chains(_SHUFFLES // 20)
         around = np.pad(gains, 1)
-        gaps = (np.arange(rows)[:, None] + 0.5) / rows - (np.arange(columns) + 0.5) / columns
         sharp = _SHARPNESS * blend
         found = {
             "plot": self.cosines[0],
@@ -62,7 +61,7 @@ class Grid:
             "off the rows' chain": np.sqrt(regrets(gains, shared=True).round(6)),
             "off the columns' chain": np.sqrt(regrets(gains.T, shared=True).T.round(6)),
             "neighbours": around[:-2, :-2] + around[2:, 2:],
-            "distance": np.abs(gaps),
+            "distance": gaps(rows, columns),
             "order": np.tanh((told - shuffled.mean()) / (shuffled.std() + 0.01) / 3),
             "rows": np.log(min(rows, _FEWEST_COLUMNS)),
             "columns a row": np.log(columns / rows),

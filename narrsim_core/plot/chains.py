@@ -13,6 +13,11 @@ def centred(table: np.ndarray) -> np.ndarray:
     return table - table.mean(axis=-2, keepdims=True)
 
 
+def gaps(rows: int, columns: int) -> np.ndarray:
+    """For each cell, how much further into its story one passage lies than the other, from 0 to 1."""
+    return np.abs((np.arange(rows)[:, None] + 0.5) / rows - (np.arange(columns) + 0.5) / columns)
+
+
 @cache
 def orders(count: int, shuffles: int) -> np.ndarray:
     """Columns of `count` places: first as told, then in `shuffles` fixed random orders."""

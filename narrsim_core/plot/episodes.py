@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 # A match needs `LINK`, or only `ONLY_LINK` if one of its passages would otherwise have no partner.
-LINK, ONLY_LINK = 0.4, 0.2
+LINK, ONLY_LINK = 0.55, 0.5
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
-"""Everything that was learned: the encoder's update, the whitenings, word rarity and four small models."""
+"""Everything that was learned: the encoder's update, whitenings, a table of words and four small models."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -29,15 +29,17 @@ Measures = Mapping[str, np.ndarray]
 
 @dataclass(frozen=True)
 class Routes:
-    """Logistic regressions whose odds add up, so that any one of them can say yes."""
+    """A logistic regression, and beside it any number of routes that level off: a hidden layer of tanh."""
 
-    weights: Mapping[str, list[float]]  # For each measure, its weight in each route.
+    weights: Mapping[str, list[float]]  # For each measure, its weight in the regression and in each route.
     biases: list[float]
+    outputs: list[float] = field(default_factory=list)  # What each route can add to the log odds.
 
     def log_odds(self, measures: Measures) -> np.ndarray:
         """The evidence for yes, in the shape of each of `measures`."""
-        terms = (np.multiply.outer(measures[name], weights) for name, weights in self.weights.items())
-        return np.logaddexp.reduce(sum(terms, np.array(self.biases)), axis=-1)
+        table = np.stack(np.broadcast_arrays(*(measures[name] for name in self.weights)), axis=-1)
+        sums = table @ np.array(list(self.weights.values())) + self.biases
+        return sums[..., 0] + np.tanh(sums[..., 1:]) @ np.array(self.outputs)
 
 
 def chance(log_odds: np.ndarray) -> np.ndarray:
@@ -47,7 +49,10 @@ def chance(log_odds: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Reader:
-    """What turns a story into a profile. `words` counts, among `stories` stories, those with each lemma."""
+    """What turns a story into a profile. `words` counts, among `stories` stories, those with each lemma.
+
+    Beside the whitenings' centres and matrices, `whitenings["worlds"]` has a row for each of `words`.
+    """
 
     encoder: Encoder
     whitenings: Mapping[str, np.ndarray]
@@ -56,7 +61,17 @@ class Reader:
 
     def whiten(self, name: str, vectors: np.ndarray) -> np.ndarray:
         """`vectors` without what all stories share, at length 1."""
-        return unit((vectors - self.whitenings[f"{name}.centre"]) @ self.whitenings[f"{name}.matrix"])
+        centred, matrix = vectors - self.whitenings[f"{name}.centre"], self.whitenings.get(f"{name}.matrix")
+        return unit(centred if matrix is None else centred @ matrix)
+
+    def world(self, lemmas: Mapping[str, int]) -> np.ndarray:
+        """The place, period and kind of world that these counted words belong to, as a unit vector."""
+        rows = {self._rows[lemma]: count for lemma, count in lemmas.items() if lemma in self._rows}
+        return unit(np.array([*rows.values()], np.float32) @ self.whitenings["worlds"][[*rows]])
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {lemma: row for row, lemma in enumerate(self.words)}
 
     def rarity(self, lemma: str) -> float:
         """Its inverse document frequency."""

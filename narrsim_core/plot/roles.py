@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +11,11 @@ from narrsim_core.plot.model import Routes, chance
 from narrsim_core.text.cast import Character
 from narrsim_core.text.document import Document
 from narrsim_core.text.events import Event
+from narrsim_core.text.words import STOP_WORDS
 
-PAIRED = 0.5
+PAIRED = 0.4
+_KINDS = ("present", "acting", "acted on", "called by name", "first in the sentence", "entering")
+_SHARPNESS, _UNPAIRED = 8, 0.2
 _MOST_CHARACTERS, _MOST_SCENES = 12, 3
 _SAME_NAME = 3.0  # In log odds. The training plots never share a name, so it is set, not fitted.
 _PRIOR = 0.3  # Matches added below each overlap's line, so that one shared sentence proves little.
@@ -43,24 +47,33 @@ class Role:
 
 
 class Parts:
-    """For the main characters, `tables` by (kind, character, passage): who is present, acts, is acted on."""
+    """For the main characters, `tables` by (kind, character, passage). The kinds are `_KINDS`."""
 
     def __init__(self, document: Document, edges: np.ndarray) -> None:
         self.document, self.edges, self.cast = document, edges, document.cast[:_MOST_CHARACTERS]
-        starts = [start for start, _ in document.sentences]
-        self.counts = np.zeros((3, len(self.cast), len(starts)))
-        for place, character in enumerate(self.cast):
-            sentences = np.searchsorted(starts, [start for start, _ in character.mentions], "right") - 1
-            np.add.at(self.counts[0, place], sentences.clip(0), 1)
+        starts, text = [start for start, _ in document.sentences], document.text
+        self.counts = np.zeros((len(_KINDS), len(self.cast), len(starts)))
+        present, acting, acted_on, called, leading, entering = self.counts
+        mentions = sorted((span, place) for place, one in enumerate(self.cast) for span in one.mentions)
+        ranks: dict[int, int] = {}
+        for (start, end), place in mentions:
+            sentence = max(bisect_right(starts, start) - 1, 0)
+            leading[place, sentence] += not present[:, sentence].any()
+            entering[place, sentence] += place not in ranks
+            called[place, sentence] += text[start:end].lower() not in STOP_WORDS
+            present[place, sentence] += 1
+            ranks.setdefault(place, len(ranks))
         for event in document.events:
-            for kind, one in ((1, event.agent), (2, event.patient)):
+            for table, one in ((acting, event.agent), (acted_on, event.patient)):
                 if one and one.character is not None and one.character < len(self.cast):
-                    self.counts[kind, one.character, event.sentence] += 1
+                    table[one.character, event.sentence] += 1 + event.main
         pooled = np.add.reduceat(self.counts, edges[:-1], axis=2)
         self.tables = np.sqrt(pooled / np.maximum(pooled.max(axis=1, keepdims=True, initial=0), 1))
-        mentions = self.counts[0].sum(axis=1)
-        self.shares = mentions / max(mentions.sum(), 1)
+        self.shares = present.sum(axis=1) / max(present.sum(), 1)
         self.entrances = (self.tables[0] > 0).argmax(axis=1) / (len(edges) - 1)
+        self.ranks = np.log1p([ranks.get(place, 0) for place in range(len(self.cast))])
+        named = np.array([one.named for one in self.cast])
+        self.extras = ~named * (named @ self.shares)  # Unnamed, in a story that names its people.
 
     def shown(self, place: int, passage: int) -> tuple[int, Event | None]:
         """The sentence of a passage that has most of a character, and that character's event in it."""
@@ -82,26 +95,27 @@ def measure_roles(a: Parts, b: Parts, chances: np.ndarray) -> dict[str, np.ndarr
         sizes = np.outer(mine**2 @ chances.sum(axis=1) + _PRIOR, theirs**2 @ chances.sum(axis=0) + _PRIOR)
         return mine @ chances @ theirs.T / np.sqrt(sizes)
 
-    present, acting, acted_on = map(overlap, a.tables, b.tables)
-    together = overlap(*(t[0] - t[0].mean(axis=1, keepdims=True) for t in (a.tables, b.tables)))
+    found = dict(zip(_KINDS, map(overlap, a.tables, b.tables), strict=True))
+    for name, kind in (("come and go together", 0), ("act together", 1), ("called together", 3)):
+        found[name] = overlap(*(t[kind] - t[kind].mean(axis=1, keepdims=True) for t in (a.tables, b.tables)))
     shares = np.abs(np.subtract.outer(np.sqrt(a.shares), np.sqrt(b.shares)))
-    overall = present + together + acting + acted_on / 2 - shares
-    return {
-        "present": present,
-        "come and go together": together,
-        "acting": acting,
-        "acted on": acted_on,
+    extras = np.add.outer(a.extras, b.extras)
+    overall = sum(found.values()) / 3 - shares - extras / 3
+    return found | {
         "opposed": overlap(a.tables[1], b.tables[2]) + overlap(a.tables[2], b.tables[1]),
         "shares apart": shares,
         "lesser share": np.sqrt(np.minimum.outer(a.shares, b.shares)),
         "entrances apart": np.sqrt(np.abs(np.subtract.outer(a.entrances, b.entrances))),
+        "ranks apart": np.abs(np.subtract.outer(a.ranks, b.ranks)),
+        "extras": extras,
         "lead over rivals": _lead(overall) + _lead(overall.T).T,
-        "assigned": _assigned(overall).astype(float),
+        "share of castings": _castings(overall),
+        "sure links": np.full(overall.shape, chances.max(axis=1).mean()),
     }
 
 
 def find_roles(a: Parts, b: Parts, chances: np.ndarray, routes: Routes) -> list[Role]:
-    """One-to-one pairings that are more likely than not, in the order of `a`'s cast."""
+    """One-to-one pairings that are likely enough, in the order of `a`'s cast."""
     if not a.cast or not b.cast:
         return []
     namesakes = np.array([[bool(_names(x) & _names(y)) for y in b.cast] for x in a.cast])
@@ -129,6 +143,16 @@ def _lead(table: np.ndarray) -> np.ndarray:
     """Each cell less the best other cell of its row."""
     second, first = np.sort(np.pad(table, ((0, 0), (0, 1))))[:, -2:, None].transpose(1, 0, 2)
     return table - np.where(table == first, second, first)
+
+
+def _castings(table: np.ndarray) -> np.ndarray:
+    """How often each pairing is in a good one-to-one casting, where anyone may go unpaired (Sinkhorn)."""
+    odds = np.exp(_SHARPNESS * (table - _UNPAIRED))
+    columns = np.ones(odds.shape[1])
+    for _ in range(50):
+        rows = 1 / (1 + odds @ columns)
+        columns = 1 / (1 + rows @ odds)
+    return rows[:, None] * odds * columns
 
 
 def _assigned(table: np.ndarray) -> np.ndarray:

@@ -19,7 +19,8 @@ from narrsim_core.progress import batches
 from narrsim_core.text.document import read_all
 from narrsim_core.text.language import language
 
-SAME, POSSIBLE, SAME_SETTING = 0.7, 0.3, 0.5
+SAME, POSSIBLE = 0.75, 0.3
+SAME_SETTING = 0.7  # Over a half, since a moved plot takes some words of its world along.
 FEWEST_WORDS = 20
 ORDER_P = 0.05
 _REORDERED = 0.3  # The share of episodes that must have moved.

@@ -115,8 +115,6 @@ def fit(found: Sequence[Case], routes: int) -> Linker:
                 in_context(pairs, measures, families),
                 np.equal(*families[pairs]),
                 _WEIGHTS[source] / stories[source],
-                source,
-                "",
             )
             for source, families, pairs, measures in found
         ]

@@ -11,9 +11,7 @@ from safetensors.numpy import save
 from narrsim_core.plot.encoder import PlotEncoder
 from narrsim_core.plot.model import ROUTES, SHIPPED, UPDATE, WHITENINGS, WORDS
 from narrsim_core.store.paths import write_atomic
-from narrsim_core.training.plot import matches, pairs
-from narrsim_core.training.plot.reader import fit_reader
-from narrsim_core.training.plot.regression import fit_routes
+from narrsim_core.training.plot import matches, pairs, verdicts
 
 
 def main() -> None:
@@ -23,20 +21,25 @@ def main() -> None:
     parser.add_argument("--keep-encoder", action="store_true", help="refit all but the folder's encoder")
     options = parser.parse_args()
     if not options.keep_encoder:
-        from narrsim_core.training.plot.tuning import Recipe, tune
+        from narrsim_core.training.plot.tuning import tune
 
-        write_atomic(options.out / UPDATE, save(tune(Recipe())))
-    labelled = pairs.labelled_pairs()
-    reader = fit_reader(labelled, PlotEncoder(options.out / UPDATE))
-    plots, settings = pairs.examples(labelled, reader)
-    linked = matches.linked_pairs(reader)
-    links = matches.fit_links(matches.link_examples(linked))
-    roles = fit_routes(matches.role_examples(linked, links))
-    routes = {"plot": pairs.fit_plot(plots), "setting": fit_routes(settings), "links": links, "roles": roles}
+        write_atomic(options.out / UPDATE, save(tune()))
+    stories = verdicts.Stories(PlotEncoder(options.out / UPDATE))
+    labelled, linked = pairs.labelled_pairs(), matches.linked_pairs()
+    reader = stories.reader(labelled)
+    measures = stories.measure(labelled, reader)
+    known = stories.profiles((document for pair in linked for document in (pair.a, pair.b)), reader)
+    links = matches.fit_links(linked, known)
+    routes = {
+        "plot": verdicts.fit_plot(labelled, measures),
+        "setting": verdicts.fit_setting(labelled, measures),
+        "links": links,
+        "roles": matches.fit_roles(linked, known, links),
+    }
     files = {
         WHITENINGS: save({name: array.astype(np.float16) for name, array in reader.whitenings.items()}),
         WORDS: json.dumps({"stories": reader.stories, "words": reader.words}).encode(),
-        ROUTES: json.dumps({name: asdict(found) for name, found in routes.items()}, indent=1).encode(),
+        ROUTES: json.dumps({name: asdict(found) for name, found in routes.items()}).encode(),
     }
     for name, data in files.items():
         write_atomic(options.out / name, data)

@@ -1,7 +1,6 @@
 """What the encoder is tuned on: batches of stories, with the beats that each sentence tells."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from narrsim_core.plot.model import stock_encoder
 from narrsim_core.text.document import Document
 from narrsim_core.training.plot import sources
 
-_PLOTS, _WORKS, _TRIPLES = 5, 8, 6  # In a batch.
+_PLOTS, _WORKS = 4, 4  # In a batch.
 _CLEAR = 0.15  # The centred cosine from which two sentences of one work count as one beat.
 
 
@@ -21,6 +20,7 @@ class Told(NamedTuple):
     """Masked sentences of one story. Two sentences match if they share a `plot` and a beat."""
 
     plot: str
+    setting: str
     sentences: list[str]
     beats: Sequence[Sequence[int]]
 
@@ -28,14 +28,17 @@ class Told(NamedTuple):
 Batch = list[Told]
 
 
-def written(plots: Sequence[sources.Plot], draw: random.Random) -> Iterator[Batch]:
+def written(plots: Sequence[sources.Plot], draw: random.Random, *, decoys: bool) -> Iterator[Batch]:
     """Every plot once, among others that are told in one of its settings, and with its abstract beats."""
-    by_setting = defaultdict(list)
-    for plot in plots:
-        by_setting[draw.choice(plot.tellings).setting].append(plot)
-    queue = [plot for some in by_setting.values() for plot in draw.sample(some, len(some))]
-    for start in range(0, len(queue), _PLOTS):
-        yield [told for plot in queue[start : start + _PLOTS] for told in _tellings(plot)]
+    waiting = draw.sample(plots, len(plots))
+    while waiting:
+        chosen = [waiting.pop()]
+        while waiting and len(chosen) < _PLOTS:
+            settings = {telling.setting for plot in chosen for telling in plot.tellings}
+            shared = [sum(telling.setting in settings for telling in plot.tellings) for plot in waiting]
+            chosen.append(waiting.pop(int(np.argmax(shared))))
+        batch = [told for plot in chosen for told in _tellings(plot)]
+        yield batch + [told for plot in chosen if decoys for told in _decoys(plot)]
 
 
 def summaries(works: sources.Families, draw: random.Random) -> Iterator[Batch]:
@@ -49,31 +52,27 @@ def summaries(works: sources.Families, draw: random.Random) -> Iterator[Batch]:
         ]
 
 
-def triples(rows: Sequence[dict[str, str]], draw: random.Random) -> Iterator[Batch]:
-    """SemEval's synthetic triples, which say which stories match but not which sentences."""
-    queue = draw.sample(rows, len(rows))
-    for start in range(0, len(queue), _TRIPLES):
-        batch = []
-        for row in queue[start : start + _TRIPLES]:
-            near, far = ("text_a", "text_b") if row["text_a_is_closer"] else ("text_b", "text_a")
-            for plot, column in (("anchor_text", "anchor_text"), ("anchor_text", near), (far, far)):
-                sentences = _masked(sources.read(row[column]))
-                batch.append(Told(row[plot], sentences, [()] * len(sentences)))
-        yield batch
-
-
 def _masked(document: Document) -> list[str]:
     return document.view("all").passages
 
 
 def _tellings(plot: sources.Plot) -> Iterator[Told]:
-    yield Told(plot.id, plot.beats, [[beat] for beat in range(len(plot.beats))])
-    yield from (Told(plot.id, _masked(telling.document), telling.beats) for telling in plot.tellings)
+    yield Told(plot.id, plot.id, plot.beats, [[beat] for beat in range(len(plot.beats))])
+    yield from (
+        Told(plot.id, telling.setting, _masked(telling.document), telling.beats) for telling in plot.tellings
+    )
+
+
+def _decoys(plot: sources.Plot) -> Iterator[Told]:
+    for place, text in plot.decoys.items():
+        masked = _masked(sources.read(text))
+        rest = masked[1:] or masked  # Many open as the telling does, and that sentence is no rival.
+        yield Told(f"{plot.id} decoy", plot.tellings[place].setting, rest, [[]] * len(rest))
 
 
 def _mined(work: str, *two: Document) -> Iterator[Told]:
     first, second = map(_masked, two)
     gains = centred(embed(stock_encoder(), first, keep=True) @ embed(stock_encoder(), second, keep=True).T)
     links = (regrets(gains) < 1e-6) & (gains > _CLEAR)
-    yield Told(work, first, [[row] if links[row].any() else [] for row in range(len(first))])
-    yield Told(work, second, [np.flatnonzero(column).tolist() for column in links.T])
+    yield Told(work, work, first, [[row] if links[row].any() else [] for row in range(len(first))])
+    yield Told(work, work, second, [np.flatnonzero(column).tolist() for column in links.T])

@@ -18,11 +18,8 @@ _LINEAR = (*_ATTENTION, "attention.output.dense", "intermediate.dense", "output.
 class Network:
     """Sentences run end to end with no padding, which is twice as fast as the library's model on a CPU."""
 
-    def __init__(self, rank: int, precision: torch.dtype) -> None:
-        self.stock = {
-            name: tensor.to(precision)
-            for name, tensor in load_file(hub.fetch(_REPOSITORY, "model.safetensors")).items()
-        }
+    def __init__(self, rank: int) -> None:
+        self.stock = load_file(hub.fetch(_REPOSITORY, "model.safetensors"))
         self.factors: dict[str, torch.Tensor] = {}
         for name in (f"layer.{layer}.{part}" for layer in range(_LAYERS) for part in _LINEAR):
             outputs, inputs = self.stock[f"encoder.{name}.weight"].shape
@@ -53,10 +50,10 @@ class Network:
             states = self._norm(
                 f"encoder.{layer}output", states + self._linear(f"{layer}output.dense", inner)
             )
-        return functional.normalize(torch.zeros(len(sizes), _WIDTH).index_add(0, owners, states.float()))
+        return functional.normalize(torch.zeros(len(sizes), _WIDTH).index_add(0, owners, states))
 
     def _linear(self, name: str, states: torch.Tensor) -> torch.Tensor:
-        up, down = (self.factors[f"{name}.{part}"].to(states.dtype) for part in ("up", "down"))
+        up, down = (self.factors[f"{name}.{part}"] for part in ("up", "down"))
         stock = functional.linear(
             states, self.stock[f"encoder.{name}.weight"], self.stock[f"encoder.{name}.bias"]
         )
@@ -71,5 +68,5 @@ def _attend(asked: list[torch.Tensor], slots: torch.Tensor, real: torch.Tensor) 
     query, key, value = (
         part.index_select(0, slots.ravel()).view(*slots.shape, _HEADS, -1).transpose(1, 2) for part in asked
     )
-    scores = (query @ key.mT).float() * (_WIDTH // _HEADS) ** -0.5 - 1e4 * ~real[:, None, None]
-    return (scores.softmax(-1).to(value.dtype) @ value).transpose(1, 2).reshape(-1, _WIDTH)
+    scores = query @ key.mT * (_WIDTH // _HEADS) ** -0.5 - 1e4 * ~real[:, None, None]
+    return (scores.softmax(-1) @ value).transpose(1, 2).reshape(-1, _WIDTH)

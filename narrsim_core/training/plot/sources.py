@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -85,12 +84,16 @@ class Telling:
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    """One plot's abstract `beats`, its tellings, and other plots that were written to resemble them."""
+    """One plot's abstract `beats`, its tellings, and other plots that were written to resemble them.
+
+    `decoys` has, by the place of a telling, another plot with that telling's setting and words.
+    """
 
     id: str
     beats: list[str]
     tellings: list[Telling]
     near_misses: list[Telling]
+    decoys: dict[int, str]
 
     @property
     def tunes_encoder(self) -> bool:
@@ -106,12 +109,16 @@ def plots() -> list[Plot]:
         beats = row.get("sentence_beats") or [[beat] for beat in range(len(row["sentences"]))]
         return Telling(row["sentences"], beats, row["setting"], row["cast"], row.get("change"))
 
+    decoys: dict[str, dict[int, str]] = defaultdict(dict)
+    for row in rows(WRITTEN / "decoys.jsonl"):
+        decoys[row["plot"]][row["telling"]] = row["text"]
     return [
         Plot(
             row["id"],
             row["beats"],
             [*map(telling, row["tellings"])],
             [*map(telling, row.get("near_misses", []))],
+            decoys[row["id"]],
         )
         for file in sorted(WRITTEN.glob("train-*.jsonl"))
         for row in rows(file)
@@ -120,10 +127,7 @@ def plots() -> list[Plot]:
 
 def look_alikes() -> Families:
     """Groups of different plots that share a setting and its words."""
-    return {
-        row["id"]: [*map(read, row["texts"])]
-        for row in chain.from_iterable(map(rows, sorted(WRITTEN.glob("look-alikes*.jsonl"))))
-    }
+    return {row["id"]: [*map(read, row["texts"])] for row in rows(WRITTEN / "look-alikes.jsonl")}
 
 
 def families(name: str) -> Families:
@@ -139,6 +143,7 @@ def tell_me_again(*, tunes_encoder: bool) -> Families:
     return {work: texts for work, texts in _unique_works().items() if lot(work, 2) == tunes_encoder}
 
 
+@cache
 def real_sets() -> dict[str, Families]:
     """The families of real texts that the encoder never saw, by set."""
     corpus = open_corpus("remakes")
