@@ -102,8 +102,8 @@ def encode(documents: Sequence[Document], encoder: Encoder) -> list[Encoded]:
     stories, texts = [d.story for d in documents], [d.view("all").passages for d in documents]
     tuned, stock = (embed_groups(one, stories, texts) for one in (encoder, stock_encoder()))
     return [
-        Encoded(document, *two, np.array([max(len(s.split()), 1) for s in text]), lemmas(document), key(text))
-        for document, text, *two in zip(documents, texts, tuned, stock, strict=True)
+        Encoded(one, x, y, np.array([max(len(s.split()), 1) for s in text]), lemmas(one), key(text))
+        for one, text, x, y in zip(documents, texts, tuned, stock, strict=True)
     ]
 
 

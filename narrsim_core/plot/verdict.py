@@ -75,7 +75,9 @@ def judge_all(pairs: Sequence[Pair], model: Model | None = None) -> list[Judgeme
     """The verdicts on many pairs, several times faster than one by one."""
     model = model or shipped()
     found = chance(log_odds(pairs, model)).tolist()
-    return [Judgement(a, b, *two, model) for (a, b), two in zip(pairs, found, strict=True)]
+    return [
+        Judgement(a, b, plot, setting, model) for (a, b), (plot, setting) in zip(pairs, found, strict=True)
+    ]
 
 
 class Judgement:

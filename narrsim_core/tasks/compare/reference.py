@@ -69,7 +69,7 @@ def measure(remakes: Corpus, methods: Iterable[str]) -> dict[str, np.ndarray]:
 
 def columns() -> list[str]:
     """The methods whose scores are shipped."""
-    kinds = [kind for kind in known_methods().values() if kind.general]
+    kinds = [kind for kind in known_methods().values() if kind.general and not kind.calibrated]
     return list(dict.fromkeys(column(kind(mask)) for kind in kinds for mask in masks_for(annotated=False)))
 
 

@@ -119,4 +119,5 @@ def _fables() -> Iterator[Linked]:
         links = np.zeros((len(row["a"]), len(row["b"])), bool)
         for i, j in row["pairs"]:
             links[i, j] = True
-        yield Linked("aesop", row["family"], *(sources.read_sentences(row[side]) for side in "ab"), links, [])
+        a, b = (sources.read_sentences(row[side]) for side in "ab")
+        yield Linked("aesop", row["family"], a, b, links, [])

@@ -45,7 +45,7 @@ class Stories:
 
     def reader(self, pairs: Sequence[Labelled]) -> Reader:
         """A reader fitted on the stories of `pairs`."""
-        sets = defaultdict(list)
+        sets: dict[str, list[Document]] = defaultdict(list)
         for pair in (pair for pair in pairs if pair.kind != "shuffled"):
             sets[pair.set] += [pair.a, pair.b]
         return fit_reader({name: self.encoded(documents) for name, documents in sets.items()}, self.encoder)
