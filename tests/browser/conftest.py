@@ -14,6 +14,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port")
 BUSY = "[data-testid=stProgress], [data-testid=stSpinner], [data-testid=stSkeleton], [data-stale=true]"
+# Playwright's routes could refuse other hosts too, but they turn the browser's cache off.
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 # Without a GPU, drawing the spinners takes a core away from the work that they wait for.
 STILL = """const still = new CSSStyleSheet();
@@ -29,18 +31,20 @@ def free_port():
 class Server:
     """The real app on a loopback port. Its Ollama host is a loopback port where nothing listens."""
 
-    def __init__(self, command=STREAMLIT, folder=ROOT, **env):
-        self.command, self.folder = command, folder
+    def __init__(self, command=STREAMLIT, folder=ROOT, port=None, **env):
+        self.command, self.folder, self.port = command, folder, port or free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
         self.env = {"OLLAMA_HOST": f"127.0.0.1:{free_port()}"} | {
             name: str(value) for name, value in env.items()
         }
         self.start()
 
     def start(self):
-        port = free_port()
-        self.url = f"http://127.0.0.1:{port}"
         self.process = subprocess.Popen(
-            [*self.command, str(port)], cwd=self.folder, env=os.environ | self.env, stdout=subprocess.DEVNULL
+            [*self.command, str(self.port)],
+            cwd=self.folder,
+            env=os.environ | self.env,
+            stdout=subprocess.DEVNULL,
         )
         for _ in range(600):
             try:
@@ -57,18 +61,19 @@ class Server:
 
 
 class Tab:
-    """A browser tab that blocks, and records in `outside`, any request to another host."""
+    """A browser tab that records in `outside` any request to another host. The browser refuses them."""
 
     def __init__(self, page):
         self.page = page
         self.outside = []
         page.set_default_timeout(90_000)
         page.add_init_script(STILL)
-        page.context.route(lambda url: urlparse(url).hostname not in ("127.0.0.1", None), self._refuse)
+        page.on("request", self._note)
 
-    def _refuse(self, route):
-        self.outside.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        url = urlparse(request.url)
+        if url.scheme in ("http", "https") and url.hostname != "127.0.0.1":
+            self.outside.append(request.url)
 
     def open(self, url):
         self.page.goto(url)
@@ -132,17 +137,38 @@ def chromium(missing):
         missing("Chromium is needed: put it on PATH, or set NARRSIM_CHROMIUM")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=program, args=["--disable-gpu", "--disable-quic"]
+            executable_path=program, args=["--disable-gpu", "--no-proxy-server", LOOPBACK_ONLY]
         )
         yield browser
         browser.close()
 
 
+@pytest.fixture(scope="session")
+def window(chromium):
+    """Shared, so that Streamlit's scripts are fetched and compiled once. Each tab is a new session."""
+    return chromium.new_context(viewport={"width": 1366, "height": 900}, reduced_motion="reduce")
+
+
 @pytest.fixture
-def tab(chromium):
-    context = chromium.new_context(viewport={"width": 1366, "height": 900}, reduced_motion="reduce")
-    yield Tab(context.new_page())
-    context.close()
+def tab(window):
+    window.clear_cookies()
+    with window.new_page() as page:
+        yield Tab(page)
+
+
+@pytest.fixture
+def home(home, shared_home):
+    """An empty library, with the run's cache."""
+    home.mkdir()
+    (shared_home / "derived").mkdir(exist_ok=True)
+    (home / "derived").symlink_to(shared_home / "derived")
+    return home
+
+
+@pytest.fixture(scope="session")
+def own_port():
+    """The browser's cache goes by port, so the tests' own servers take turns on one."""
+    return free_port()
 
 
 @pytest.fixture(scope="session")
@@ -154,12 +180,12 @@ def server(chromium, shared_home):
 
 
 @pytest.fixture
-def start_server(chromium):
+def start_server(chromium, own_port):
     """Starts a server of the test's own, with these environment variables."""
     started = []
 
     def start(*how, **env):
-        started.append(Server(*how, **env))
+        started.append(Server(*how, port=own_port, **env))
         return started[-1]
 
     yield start

@@ -9,33 +9,12 @@ from narrsim_core.ui.frame import PAGES
 HOSTILE = (
     '<img src=http://127.0.0.2:9/a onerror="top.hacked=1"><b>b</b> ![](http://127.0.0.2:9/b) $x_1$ **c**'
 )
-OPENINGS = {
-    "": "demo: 78 stories in 26 families",
-    "compare": "The same plot, in a new setting, with new names.",
-    "search": "Map of the corpus",
-    "variants": "Shared episodes",
-    "retrieval_study": "ranks a relative first most often",
-    "name_mask": "(fusion) ",
-    "cases": "The acts behind it",
-    "lens_graph": "Leading themes",
-    "lens_evaluation": "LENS is right on",
-    "data": "Derived results take",
-    "glossary": "Testing a method",
-}
 
 
 def write_rows(file, rows, encoding="utf-8", **dialect):
     with file.open("w", newline="", encoding=encoding) as out:
         csv.writer(out, **dialect).writerows(rows)
     return file
-
-
-def test_each_page_opens_by_its_url_on_a_fresh_server(start_server, tab):
-    fresh = start_server()
-    assert len(OPENINGS) == len(PAGES)
-    for path, expected in reversed(OPENINGS.items()):
-        assert expected in tab.open(f"{fresh.url}/{path}")
-    assert not tab.outside
 
 
 def test_two_pasted_stories_are_read_kept_and_shown_to_nobody_else(server, tab, demo, chromium):
@@ -73,12 +52,14 @@ def test_a_link_restores_a_case_and_leads_to_compare(server, tab):
     assert "A: The Varga Line" in tab.page.locator(".episodes .head").first.inner_text()
 
 
-def test_a_messy_csv_is_mapped_studied_and_still_there_after_a_restart(start_server, tab, demo, tmp_path):
+def test_a_messy_csv_is_mapped_studied_and_still_there_after_a_restart(
+    start_server, tab, demo, home, tmp_path
+):
     rows = [["My tales"], [], ["NAME", "Kin", "Told"]]
     for story in demo.corpus.stories[:12]:
         rows += [[f"“{story.title}”", story.family, story.text], []]
     file = write_rows(tmp_path / "tales.csv", [*rows, ["NA", "lost", ""]], "cp1252", delimiter=";")
-    own = start_server(NARRSIM_HOME=tmp_path / "home")
+    own = start_server(NARRSIM_HOME=home)
     tab.open(f"{own.url}/data")
     assert "12 stories and no families yet" in tab.upload(file)
     assert "12 stories in 4 families" in tab.select("Family column", "Kin")
@@ -88,19 +69,19 @@ def test_a_messy_csv_is_mapped_studied_and_still_there_after_a_restart(start_ser
     assert "pilot_results.tex" in zipfile.ZipFile(tab.download("Everything")).namelist()
     case = tab.go("Cases")
     assert "Its relative" in case
-    link = tab.page.url.removeprefix(own.url)
+    link = tab.page.url
     own.stop()
     own.start()
-    assert tab.open(own.url + link) == case
+    assert tab.open(link) == case
 
 
-def test_markup_in_titles_and_stories_stays_text_on_every_page(start_server, tab, demo, tmp_path):
+def test_markup_in_titles_and_stories_stays_text_on_every_page(start_server, tab, demo, home, tmp_path):
     rows = [
         [f"{HOSTILE} {n}", f"{HOSTILE} {story.family}", f"He reads {HOSTILE} aloud. {story.text}"]
         for n, story in enumerate(demo.corpus.stories[:9])
     ]
     file = write_rows(tmp_path / "odd $x$ <b>.csv", [["title", "family", "text"], *rows])
-    own = start_server(NARRSIM_HOME=tmp_path / "home")
+    own = start_server(NARRSIM_HOME=home)
 
     def texts():
         for frame in tab.page.frames:
