@@ -43,7 +43,8 @@ def gauges(found: Answer) -> list[Gauge]:
             Gauge(title, "Unknown", None, (), "Not judged for these texts.") for title in ("Plot", "Setting")
         ]
     else:
-        topics = f"Shared words: {', '.join(found.topics)}." if found.topics else "No telling word is shared."
+        shared = "Shared words" if setting.verdict == "same" else "Still, both have the words"
+        topics = f"{shared}: {', '.join(found.topics)}." if found.topics else "No telling word is shared."
         verdict = "Possibly the same" if plot.verdict == "possible" else plot.verdict.capitalize()
         chance = f"Chance of one plot: {confidence(plot.score)}."
         first = [
