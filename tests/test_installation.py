@@ -149,3 +149,12 @@ def test_the_app_answers_only_to_this_machines_names(tmp_path):
             ]
         finally:
             server.kill()
+
+
+def test_the_readme_names_the_systems_that_can_install_it():
+    readme, installer = (
+        " ".join((ROOT / name).read_text("utf-8").split()) for name in ("README.md", "install.py")
+    )
+    for system in ("glibc 2.28", "macOS 14 or later on Apple silicon", "64-bit Windows"):
+        assert system in installer
+        assert system in readme

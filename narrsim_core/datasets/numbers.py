@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import re
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, zip_longest
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -61,15 +61,18 @@ def _delimited(name: str, data: bytes) -> DataFrame:
 
     text = decode(name, data)
     separator = max(SEPARATORS, key=lambda mark: text.count(mark) * (1 if mark == "," else 3))  # 0,5;1,5
-    lines = [cells for _, cells in filled(read_lines(name, text, separator, {}))]
-    first, *rows = dropwhile(lambda cells: 2 * sum(map(bool, cells)) < len(lines[-1]) or not cells[1:], lines)
+    columns = zip_longest(
+        *(cells for _, cells in filled(read_lines(name, text, separator, {}))), fillvalue=""
+    )
+    lines = list(map(list, zip(*filter(any, columns), strict=True)))
+    first, *rows = dropwhile(lambda cells: 2 * sum(map(bool, cells)) <= len(cells), lines)
     at = next((place for place, cell in enumerate(first) if fold(cell) == "id"), 0)
     ids, names = [row.pop(at) for row in rows], first[:at] + first[at + 1 :]
     counts = (list(map(str, range(start, start + len(names)))) for start in (0, 1))
     is_header = fold(first[at]) in ("", "id") or names in counts or set(names) == set(ids)
     if not is_header and all(_NUMBER.fullmatch(cell) for cell in names):
         ids, rows, names = [first[0], *ids], [names, *rows], [f"Column {n}" for n in range(len(names))]
-    cells = DataFrame(rows, ids, names).fillna("").replace("", "nan")
+    cells = DataFrame(rows, ids, names).replace("", "nan")
     return cells.map(lambda cell: cell.translate(_AS_TYPED))
 
 

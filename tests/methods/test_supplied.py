@@ -142,6 +142,7 @@ print(json.dumps([[*evaluate(qrels, run, metrics).values()] for run in runs]))""
     [
         "story,x,y,z\n007,1,0.5,-1.5\n\nb c,2.5,3.5,0.5\n",
         "My vectors\nx;ID;y;z\n1;007;0,5;−1,5\n2,5;b c;3,5;0,5\n",
+        ",id,x,y,z,\n,007,1,0.5,-1.5,\n,b c,2.5,3.5,0.5,\n",
         "id;x;y;z\n007;1,0;0,5;-1,5\nb c;2,5;3,5;0,5\n",
     ],
 )

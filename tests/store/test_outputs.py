@@ -79,6 +79,6 @@ def test_a_folder_that_cannot_be_written_whole_stays_as_it_was(tmp_path, monkeyp
 
 
 def test_piped_output_is_utf8_whatever_the_code_page(here, home):
-    command = [sys.executable, "-m", "narrsim_core.cli", "data", "show", "polish.csv", "1"]
+    command = [sys.executable, "-m", "narrsim_core.cli", "mask", "polish.txt"]
     env = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": str(paths.PACKAGE.parent)}
     assert "rzekę" in subprocess.run(command, env=env, capture_output=True, check=True).stdout.decode()

@@ -85,16 +85,16 @@ class Comparison:
     """An `Answer` and the `Research` scores. Each is worked out when it is first asked for."""
 
     def __init__(self, space: Space, a: Story, b: Story, methods: dict[str, Method]) -> None:
-        self._space, self._pair, self._methods = space, (a, b), methods
+        self.a, self.b, self._space, self._methods = a, b, space, methods
         self.needs_model = any(method.needs for method in methods.values())
 
     @cached_property
     def answer(self) -> Answer:
-        return answer(*self._pair, required=self.needs_model)
+        return answer(self.a, self.b, required=self.needs_model)
 
     @cached_property
     def research(self) -> Research:
-        return research(self._space, *self._pair, self._methods)
+        return research(self._space, self.a, self.b, self._methods)
 
     @property
     def reading(self) -> Reading:
