@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.documents import load_story
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from narrsim_core.tasks.variants.run import Variants
     from narrsim_core.tasks.versions.run import Versions
 
-    Source = str | Path | Corpus | DataFrame
+    Source: TypeAlias = str | Path | Corpus | DataFrame
 
 __all__ = [
     "Corpus",
