@@ -20,16 +20,6 @@ _TOOLS = [
     "sendDataToCloud",
     "sendChartToCloud",
 ]
-_FOLLOW_THE_PAGE = """<script>
-for (const link of parent.document.querySelectorAll("link[rel=stylesheet]"))
-  document.head.append(link.cloneNode());
-function follow() {
-  const { color, fontFamily } = parent.getComputedStyle(frameElement);
-  Object.assign(document.body.style, { color, fontFamily });
-}
-follow();
-setInterval(follow, 500);
-</script>"""
 
 
 def table(rows: Rows, name: str, *, export: Rows | None = None, wrap: bool = False, **options: Any) -> Any:
@@ -49,11 +39,6 @@ def table(rows: Rows, name: str, *, export: Rows | None = None, wrap: bool = Fal
 def csv_button(rows: Rows, name: str) -> None:
     """A button that saves `rows` as `name`.csv."""
     download("CSV", lambda: to_csv(rows), f"{name}.csv")
-
-
-def framed(fragment: str) -> None:
-    """HTML that needs a script of its own, in the page's font and text colour."""
-    st.iframe(f'<!doctype html><body style="margin: 0">{fragment}{_FOLLOW_THE_PAGE}</body>')
 
 
 def download(label: str, data: Any, file_name: str, **options: Any) -> None:

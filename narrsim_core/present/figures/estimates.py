@@ -6,8 +6,6 @@ from narrsim_core.methods.base import Method
 from narrsim_core.present.figures.theme import BASELINE, MASKED, MATCH, MISS, NAMES, TEXT
 from narrsim_core.tasks.study.run import Study
 
-METRICS = {"p_at_1": "P@1", "mrr": "MRR", "hit_at_5": "Hit@5"}
-
 
 @dataclass(frozen=True)
 class Estimate:
