@@ -17,6 +17,7 @@ from narrsim_core.training.plot import sources
 _UNRELATED = 2000  # Pairs drawn from each set.
 _SHUFFLED = 30  # From each set.
 _MOST_SHUFFLED_SENTENCES = 60
+_LONG = 9  # Sentences. Few tellings have so many, and those share an arc by chance more often.
 
 
 class Labelled(NamedTuple):
@@ -92,7 +93,10 @@ def _written() -> Iterator[Labelled]:
     ]
     yield from (pair for pair in pairs if pair.plot)
     yield from (pair._replace(kind="one setting") for pair in pairs if pair.setting and not pair.plot)
-    yield from sample([pair for pair in pairs if not pair.plot and not pair.setting], 2 * _UNRELATED)
+    others = [pair for pair in pairs if not pair.plot and not pair.setting]
+    yield from sample(others, 2 * _UNRELATED)
+    long = [pair for pair in others if min(len(pair.a.sentences), len(pair.b.sentences)) >= _LONG]
+    yield from (pair._replace(kind="long") for pair in sample(long, _UNRELATED))
     for plot in plots:
         for place, decoy in plot.decoys.items():
             two = plot.tellings[place].document, sources.read(decoy)

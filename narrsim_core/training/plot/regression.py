@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from narrsim_core.plot.model import Measures, Routes, chance
 from narrsim_core.settings import SEED
 
-_STARTS = 4
+_STARTS = 10
 _STEPS = 300
 
 
