@@ -38,7 +38,6 @@ def _shape(short: Profile, long: Profile) -> tuple[int, int]:
 
 
 def _overall(pairs: Sequence[Pair]) -> dict[str, np.ndarray]:
-    sizes = np.log(np.sort([(a.lengths.sum(), b.lengths.sum()) for a, b in pairs]).clip(*_WORDS))
     words = np.array(
         [sum(a.words[w] * b.words[w] for w in a.words.keys() & b.words.keys()) for a, b in pairs]
     )
@@ -46,8 +45,7 @@ def _overall(pairs: Sequence[Pair]) -> dict[str, np.ndarray]:
     return {
         "plot focus": focus[:, 0],
         "stock focus": focus[:, 1],
-        "shorter": sizes[:, 0],
-        "longer": sizes[:, 1],
+        "shorter": np.log(np.clip([min(a.lengths.sum(), b.lengths.sum()) for a, b in pairs], *_WORDS)),
         "gist": np.array([a.gist @ b.gist for a, b in pairs]),
         "topic": np.array([a.topic @ b.topic for a, b in pairs]),
         "details": np.array([a.details @ b.details for a, b in pairs]),

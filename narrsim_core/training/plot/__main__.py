@@ -21,9 +21,9 @@ def main() -> None:
     parser.add_argument("--keep-encoder", action="store_true", help="refit all but the folder's encoder")
     options = parser.parse_args()
     if not options.keep_encoder:
-        from narrsim_core.training.plot.tuning import tune
+        from narrsim_core.training.plot.tuning import Recipe, tune
 
-        write_atomic(options.out / UPDATE, save(tune()))
+        write_atomic(options.out / UPDATE, save(tune(Recipe())))
     stories = verdicts.Stories(PlotEncoder(options.out / UPDATE))
     labelled, linked = pairs.labelled_pairs(), matches.linked_pairs()
     reader = stories.reader(labelled)

@@ -28,7 +28,7 @@ class Told(NamedTuple):
 Batch = list[Told]
 
 
-def written(plots: Sequence[sources.Plot], draw: random.Random, *, decoys: bool) -> Iterator[Batch]:
+def written(plots: Sequence[sources.Plot], draw: random.Random) -> Iterator[Batch]:
     """Every plot once, among others that are told in one of its settings, and with its abstract beats."""
     waiting = draw.sample(plots, len(plots))
     while waiting:
@@ -37,8 +37,7 @@ def written(plots: Sequence[sources.Plot], draw: random.Random, *, decoys: bool)
             settings = {telling.setting for plot in chosen for telling in plot.tellings}
             shared = [sum(telling.setting in settings for telling in plot.tellings) for plot in waiting]
             chosen.append(waiting.pop(int(np.argmax(shared))))
-        batch = [told for plot in chosen for told in _tellings(plot)]
-        yield batch + [told for plot in chosen if decoys for told in _decoys(plot)]
+        yield [told for plot in chosen for told in _tellings(plot)]
 
 
 def summaries(works: sources.Families, draw: random.Random) -> Iterator[Batch]:
@@ -61,13 +60,6 @@ def _tellings(plot: sources.Plot) -> Iterator[Told]:
     yield from (
         Told(plot.id, telling.setting, _masked(telling.document), telling.beats) for telling in plot.tellings
     )
-
-
-def _decoys(plot: sources.Plot) -> Iterator[Told]:
-    for place, text in plot.decoys.items():
-        masked = _masked(sources.read(text))
-        rest = masked[1:] or masked  # Many open as the telling does, and that sentence is no rival.
-        yield Told(f"{plot.id} decoy", plot.tellings[place].setting, rest, [[]] * len(rest))
 
 
 def _mined(work: str, *two: Document) -> Iterator[Told]:

@@ -1,8 +1,9 @@
 """Labelled pairs of stories, for the verdict."""
 
 import random
+import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from narrsim_core.text.document import Document
 from narrsim_core.training.plot import sources
 
 _UNRELATED = 2000  # Pairs drawn from each set.
+_ONE_FORM, _FEWEST_SPEECHES = 400, 60
+_SPEECH = re.compile(r'["“]([^"“”]{2,600})["”]')
 _SHUFFLED = 30  # From each set.
 _MOST_SHUFFLED_SENTENCES = 60
 _LONG = 9  # Sentences. Few tellings have so many, and those share an arc by chance more often.
@@ -38,7 +41,7 @@ class Labelled(NamedTuple):
 def labelled_pairs() -> list[Labelled]:
     """Every pair that the verdict is fitted on. The encoder was tuned on none of their stories."""
     real = [pair for name, families in sources.real_sets().items() for pair in _real(name, families)]
-    return [*real, *_summaries_and_sources(), *_written()]
+    return [*real, *_long_texts(), *_written()]
 
 
 def shuffled(document: Document, order: np.ndarray) -> Document:
@@ -73,13 +76,28 @@ def _real(name: str, families: sources.Families) -> Iterator[Labelled]:
         yield from (mixed, mixed._replace(a=pair.b), mixed._replace(a=pair.b, b=pair.b))
 
 
-def _summaries_and_sources() -> list[Labelled]:
-    whole, summaries = sources.families("squality/sources.jsonl"), sources.families("squality/plots.jsonl")
+def _long_texts() -> Iterator[Labelled]:
+    """Whole stories and their summaries. A story's speeches stand in for a script, and the rest for its prose."""
+    summaries, whole = sources.families("squality/plots.jsonl"), sources.families("squality/sources.jsonl")
+    scripts, prose = {}, {}
+    for family, (story,) in whole.items():
+        if len(said := _SPEECH.findall(story.text)) >= _FEWEST_SPEECHES:
+            told = (line for line in story.text.split("\n\n") if not _SPEECH.search(line))
+            scripts[family], prose[family] = ([sources.read("\n\n".join(lines))] for lines in (said, told))
+    yield from _across("source", summaries, whole)
+    yield from _across("speeches", summaries, scripts)
+    yield from _across("prose and speeches", prose, scripts)
+    for stories in (whole, scripts):
+        yield from sample(
+            [pair for pair in _across("one form", stories, stories) if not pair.plot], _ONE_FORM
+        )
+
+
+def _across(kind: str, first: sources.Families, second: sources.Families) -> list[Labelled]:
     pairs = [
-        Labelled("squality", "source", (f, g), summary, story, f == g, f == g or None)
-        for f, some in summaries.items()
-        for summary in some
-        for g, (story,) in whole.items()
+        Labelled("squality", kind, (f, g), a, b, f == g, None)
+        for (f, mine), (g, theirs) in product(first.items(), second.items())
+        for a, b in product(mine, theirs)
     ]
     return [pair for pair in pairs if pair.plot] + sample([p for p in pairs if not p.plot], _UNRELATED)
 

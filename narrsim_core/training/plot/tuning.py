@@ -1,7 +1,6 @@
 """Tuning the plot encoder, so that one beat in two settings is close and two beats in one setting are far."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,11 +21,11 @@ _WARM_UP = 0.08
 
 @dataclass(frozen=True)
 class Recipe:
-    """One round. `written` and `summaries` are passes over each source, and may be fractions."""
+    """`written` and `summaries` are passes over each source, and may be fractions."""
 
     written: float = 4
     summaries: float = 2
-    decoys: bool = False
+    rank: int = 16
     rate: float = 2.5e-3
     story_weight: float = 0.5
     margin: float = 0.3
@@ -34,20 +33,11 @@ class Recipe:
     word_dropout: float = 0.1
 
 
-ROUNDS = Recipe(), Recipe(written=3, decoys=True, rate=2e-3, story_weight=1)
-
-
-def tune(rounds: Sequence[Recipe] = ROUNDS, rank: int = 16) -> dict[str, np.ndarray]:
+def tune(recipe: Recipe) -> dict[str, np.ndarray]:
     """The factors of the low-rank update."""
     torch.manual_seed(SEED)
-    draw, network = random.Random(SEED), Network(rank)
-    for recipe in rounds:
-        _round(network, recipe, draw)
-    return {name: factor.detach().half().numpy() for name, factor in network.factors.items()}
-
-
-def _round(network: Network, recipe: Recipe, draw: random.Random) -> None:
-    queue, tokenizer = _queue(recipe, draw), Tokenizer.from_file(hub.fetch(REPOSITORY, FILES[0]))
+    draw, tokenizer = random.Random(SEED), Tokenizer.from_file(hub.fetch(REPOSITORY, FILES[0]))
+    queue, network = _queue(recipe, draw), Network(recipe.rank)
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MOST_TOKENS)
     optimiser = torch.optim.AdamW(network.factors.values(), recipe.rate, fused=True)
@@ -65,12 +55,13 @@ def _round(network: Network, recipe: Recipe, draw: random.Random) -> None:
         torch.nn.utils.clip_grad_norm_(network.factors.values(), 1.0)
         optimiser.step()
         schedule.step()
+    return {name: factor.detach().half().numpy() for name, factor in network.factors.items()}
 
 
 def _queue(recipe: Recipe, draw: random.Random) -> list[batches.Batch]:
     plots = [plot for plot in sources.plots() if plot.tunes_encoder]
     makers = (
-        (recipe.written, lambda: batches.written(plots, draw, decoys=recipe.decoys)),
+        (recipe.written, lambda: batches.written(plots, draw)),
         (recipe.summaries, lambda: batches.summaries(sources.tell_me_again(tunes_encoder=True), draw)),
     )
     timed = []

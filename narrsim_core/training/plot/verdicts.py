@@ -15,14 +15,15 @@ from narrsim_core.training.plot.reader import fit_reader
 from narrsim_core.training.plot.regression import Examples, fit_routes
 
 # What each group of pairs counts for, by its kind or else its set. One that is not listed counts for 1.
-WEIGHTS = {"tell-me-again": 4, "remakes": 2, "moved": 2, "look-alike": 2, "decoy": 0.7}
-WEIGHTS |= {"nearest": 0.02, "shuffled": 0.08, "near miss": 0}
+WEIGHTS = {"tell-me-again": 4, "remakes": 3, "moved": 2, "look-alike": 3, "decoy": 1, "long": 0.5}
+WEIGHTS |= {"one form": 0.3, "speeches": 0.2, "prose and speeches": 0.2, "shuffled": 0.08, "nearest": 0.02}
+WEIGHTS |= {"near miss": 0}  # Measured only: no measure sees that an outcome or a role was reversed.
 _CAUTION = 2.5  # What a group of unrelated pairs counts for, against the related.
 _MOVED = (
     0.35  # What the moved retellings count for. Finding the loosest of them costs false alarms everywhere.
 )
 _SMALL = 60  # A group with fewer pairs than this counts for less.
-_ROUTES, _DECAY = 8, 2e-4
+_ROUTES, _DECAY = 12, 2e-4
 
 
 class Stories:
