@@ -77,7 +77,7 @@ def _real(name: str, families: sources.Families) -> Iterator[Labelled]:
 
 
 def _long_texts() -> Iterator[Labelled]:
-    """Whole stories and their summaries. A story's speeches stand in for a script, and the rest for its prose."""
+    """A whole story and its summaries. Its speeches stand in for a script, the rest for its prose."""
     summaries, whole = sources.families("squality/plots.jsonl"), sources.families("squality/sources.jsonl")
     scripts, prose = {}, {}
     for family, (story,) in whole.items():
