@@ -13,7 +13,7 @@ from narrsim_core.text.document import Document
 from narrsim_core.text.events import Event
 from narrsim_core.text.words import STOP_WORDS
 
-PAIRED = 0.4
+PAIRED = 0.3
 _KINDS = ("present", "acting", "acted on", "called by name", "first in the sentence", "entering")
 _SHARPNESS, _UNPAIRED = 8, 0.2
 _MOST_CHARACTERS, _MOST_SCENES = 12, 3
