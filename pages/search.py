@@ -32,10 +32,10 @@ with frame("Search", "Where have I heard this before?") as app:
         "Searching", key, lambda: search_corpus(app.space, story, method, top, where), private=private
     ):
         finding(search_finding(found))
+        if any(hit.verdict for hit in found.hits):
+            literal(f"{CHANCE} Open Compare, and read the episodes, before you trust a hit.", "small")
         warnings(found.warnings)
         search.show_hits(app, story, found)
         st.subheader("Map of the corpus", anchor=False)
         search.show_map(app, story, method, found)
-        if any(hit.verdict for hit in found.hits):
-            literal(CHANCE, "small")
         backends(found.backends)

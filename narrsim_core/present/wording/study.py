@@ -55,7 +55,8 @@ def study_finding(study: Study, show: Callable[[str], str] = str) -> str:
         return f"{sentence}."
     pair = study.difference(best, BASELINE)
     pair = replace(pair, p_holm=max(pair.p_holm, pair.p * (len(study.results) - 1)))
-    doubt = "" if pair.conclusive else ", which is inconclusive"
+    picked = " for the best of so many methods" * (pair.ci[0] > 0)
+    doubt = "" if pair.conclusive else f", which is inconclusive{picked}"
     return f"{sentence}, {pair} over plain shared words (TF-IDF){doubt}."
 
 
