@@ -128,8 +128,9 @@ class Tab:
 
 @pytest.fixture(scope="session")
 def chromium(missing):
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=90_000)  # As long as a tab waits for anything else.
     program = os.environ.get("NARRSIM_CHROMIUM") or next(
         filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
     )
