@@ -11,6 +11,7 @@ PARTS = {
     "families": held_out.by_family,
     "sets": held_out.by_set,
     "others": unseen.other_sets,
+    "literature": unseen.literature,
     "semeval": unseen.semeval,
     "remakes": unseen.remakes,
 }

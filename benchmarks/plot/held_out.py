@@ -35,7 +35,9 @@ def stories() -> Stories:
 
 def by_family() -> None:
     """Four folds by family: verdicts, calibration, summaries against their sources, and links."""
-    pairs, linked, scored, links = labelled_pairs(), matches.linked_pairs(), [], []
+    pairs, linked = labelled_pairs(), matches.linked_pairs()
+    scored: Scored = []
+    links: list[tuple[int, int, str]] = []
     for fold in range(FOLDS):
         model = _refit([pair for pair in pairs if fold not in map(_fold, pair.families)])
         scored += _score(list(_tests(pairs, fold)), model)

@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 
 from benchmarks.plot.tables import share, table
-from narrsim_core import study
+from narrsim_core import Story, compare, study
+from narrsim_core.datasets.catalog import load_triples
 from narrsim_core.datasets.demo import demo_corpus
+from narrsim_core.index.space import Space
 from narrsim_core.plot.profile import profiles
-from narrsim_core.plot.verdict import Judgement, judge_all, log_odds
+from narrsim_core.plot.verdict import Judgement, judge_all
+from narrsim_core.tasks.triples import judge_triples
 from narrsim_core.text.document import Document, read_all
 from narrsim_core.training.plot import sources
 from narrsim_core.training.plot.matches import called
@@ -42,24 +45,36 @@ def other_sets() -> None:
     rows, morals = [], sources.families("analobench/families.jsonl")
     for name, families in (("demo", demo), ("folktales", tales), ("analobench", morals)):
         stories = [(family, profile) for family, some in families.items() for profile in profiles(some)]
-        related, first, pairs = zip(
-            *((f == g, f, (a, b)) for (f, a), (g, b) in combinations(stories, 2)), strict=True
-        )
-        same, row = _same(judge_all(pairs)), [name]
-        for some in (np.array(related), ~np.array(related)):
-            row += [str(some.sum()), share(same[some], np.array(first)[some])]
-        rows.append(row)
+        pairs = list(combinations(stories, 2))
+        related, first = np.array([f == g for (f, _), (g, _) in pairs]), np.array([f for (f, _), _ in pairs])
+        same, cells = _same(judge_all([(a, b) for (_, a), (_, b) in pairs])), [name]
+        for some in (related, ~related):
+            cells += [str(some.sum()), share(same[some], first[some])]
+        rows.append(cells)
     table("Other sets", ["Set", "In one family", "Same, %", "Across families", "Same, %"], rows)
 
 
+def literature() -> None:
+    """Compare's answer for each pair that a student might try."""
+    rows = []
+    for row in sources.rows(sources.WRITTEN / "literature.jsonl"):
+        found = compare(Story.from_text(row["a"]), Story.from_text(row["b"])).answer
+        roles = "; ".join(f"{role.a.name} = {role.b.name}" for role in found.roles)
+        related = "yes" if row["related"] else "no"
+        rows.append(
+            [", ".join(row["titles"]), related, f"{found.plot.score:.2f}", found.reading.headline, roles]
+        )
+    table("Twelve pairs", ["Pair", "Related", "Score", "Answer", "Roles"], rows)
+
+
 def semeval() -> None:
-    """Track A's test triples."""
-    rows = sources.public("semeval/test_track_a_labels.jsonl")
-    anchors, *others = (
-        profiles([sources.read(r[key]) for r in rows]) for key in ("anchor_text", "text_a", "text_b")
+    """Track A's test triples, by each method that uses the plot model."""
+    report = judge_triples(
+        Space(demo_corpus()), load_triples("semeval-test"), "plot,plot-likeness,plot-fusion"
     )
-    first, second = (log_odds(list(zip(anchors, side, strict=True)))[:, 0] for side in others)
-    print(f"SemEval Track A: {share((first > second) == [row['text_a_is_closer'] for row in rows])}\n")
+    answers = [triple.a_is_closer for triple in report.triples]
+    rows = ([name, share((margins > 0) == answers)] for name, margins in report.margins.items())
+    table("SemEval Track A", ["Method", "Right, %"], rows)
 
 
 def remakes() -> None:

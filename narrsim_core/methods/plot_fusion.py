@@ -13,7 +13,7 @@ class PlotFusion(Fusion):
     name = "plot-fusion"
     label = "Plot, words, passages, order and roles together"
     # Chosen on development data; docs/plot.md has the procedure.
-    weights: ClassVar = {"words": 0.25, "passages": 0.25, "order": 0.1, "roles": 0.1, "plot": 0.3}
+    weights: ClassVar = {"words": 0.19, "passages": 0.19, "order": 0.11, "roles": 0.06, "plot": 0.45}
 
     def parts(self) -> list[Method]:
         return [*super().parts(), self.sibling(PlotEvidence)]

@@ -72,7 +72,7 @@ class Parts:
         self.shares = present.sum(axis=1) / max(present.sum(), 1)
         self.entrances = (self.tables[0] > 0).argmax(axis=1) / (len(edges) - 1)
         self.ranks = np.log1p([ranks.get(place, 0) for place in range(len(self.cast))])
-        named = np.array([one.named for one in self.cast])
+        named = np.array([one.named for one in self.cast], bool)
         self.extras = ~named * (named @ self.shares)  # Unnamed, in a story that names its people.
 
     def shown(self, place: int, passage: int) -> tuple[int, Event | None]:

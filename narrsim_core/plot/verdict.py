@@ -25,6 +25,7 @@ FEWEST_WORDS = 20
 ORDER_P = 0.05
 _REORDERED = 0.3  # The share of episodes that must have moved.
 _FEWEST_EPISODES = 4  # Three fall in order by chance too often for any test to pass.
+_MANY_MOVED = 6  # A long story can be rearranged and still begin and end alike, and so pass the test.
 _PAIRS_AT_ONCE = 10_000
 
 
@@ -103,8 +104,8 @@ class Judgement:
     def order(self) -> Order:
         """Whether the matching passages come in one order."""
         p, moved = self._grid.order_p(), [block.moved for block in self._blocks]
-        scrambled = len(moved) >= _FEWEST_EPISODES and sum(moved) >= _REORDERED * len(moved)
-        return Order(p, self.plot.verdict == "same" and p > ORDER_P and scrambled)
+        sure = sum(moved) >= _MANY_MOVED or (p > ORDER_P and len(moved) >= _FEWEST_EPISODES)
+        return Order(p, self.plot.verdict == "same" and sure and sum(moved) >= _REORDERED * len(moved))
 
     @cached_property
     def links(self) -> list[Link]:

@@ -75,7 +75,9 @@ def _order(found: Answer) -> str:
     result = (
         "follow one order more closely than" if found.order.p <= ORDER_P else "keep one order no better than"
     )
-    return f"The two {result} chance would have it (p = {found.order.p:.3f})."
+    partly = found.order.reordered and found.order.p <= ORDER_P
+    opening = "Many episodes have moved, yet the" if partly else "The"
+    return f"{opening} two {result} chance would have it (p = {found.order.p:.3f})."
 
 
 def roles_sentence(found: Answer) -> str:

@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations, cycle, product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from narrsim_core.training.plot import sources
 _UNRELATED = 2000  # Pairs drawn from each set.
 _ONE_FORM, _FEWEST_SPEECHES = 400, 60
 _SPEECH = re.compile(r'["“]([^"“”]{2,600})["”]')
+_SCENES = (10, 6), (20, 10), (35, 20)  # Excerpts of a script: the first speech, and how many.
 _SHUFFLED = 30  # From each set.
 _MOST_SHUFFLED_SENTENCES = 60
 _LONG = 9  # Sentences. Few tellings have so many, and those share an arc by chance more often.
@@ -79,18 +80,24 @@ def _real(name: str, families: sources.Families) -> Iterator[Labelled]:
 def _long_texts() -> Iterator[Labelled]:
     """A whole story and its summaries. Its speeches stand in for a script, the rest for its prose."""
     summaries, whole = sources.families("squality/plots.jsonl"), sources.families("squality/sources.jsonl")
-    scripts, prose = {}, {}
+    scripts, prose, scenes = {}, {}, {}
     for family, (story,) in whole.items():
         if len(said := _SPEECH.findall(story.text)) >= _FEWEST_SPEECHES:
             told = (line for line in story.text.split("\n\n") if not _SPEECH.search(line))
             scripts[family], prose[family] = ([sources.read("\n\n".join(lines))] for lines in (said, told))
+            scenes[family] = [_scene(said[start : start + count]) for start, count in _SCENES]
     yield from _across("source", summaries, whole)
     yield from _across("speeches", summaries, scripts)
     yield from _across("prose and speeches", prose, scripts)
-    for stories in (whole, scripts):
+    for stories in (whole, scripts, scenes):
         yield from sample(
             [pair for pair in _across("one form", stories, stories) if not pair.plot], _ONE_FORM
         )
+
+
+def _scene(speeches: list[str]) -> Document:
+    turns = zip(cycle(("ANNA", "TOM")), speeches)
+    return sources.read("\n\n".join(f"{speaker}\n{speech}" for speaker, speech in turns))
 
 
 def _across(kind: str, first: sources.Families, second: sources.Families) -> list[Labelled]:
