@@ -27,12 +27,10 @@ FOLKTALES = paths.PACKAGE.parent / "data" / "folktales" / "tales.jsonl"
 # Corpora are drawn with these numbers of families, of which these shares keep more than one story.
 _FAMILIES, _RELATED = (8, 20, 50, 150, 400), (0.0, 0.3, 1.0)
 _LENIENCE = 2.0  # In log odds. The first round only has to keep relatives from counting as rivals.
-_BOLD = 1.25  # In log odds. Development F1 is best when a link is made at under an even chance.
 _METHODS = ("tfidf", "lemma:all", "setting", "plot-likeness")
 
 # The demo and the moved plots were written to mislead words and names, which real collections seldom do.
-_WEIGHTS = {"remakes": 2, "remakes among others": 4, "folktales": 1, "tell-me-again": 1}
-_WEIGHTS |= {"demo": 0.3, "moved": 0.1}
+_WEIGHTS = {"remakes": 2, "folktales": 1, "tell-me-again": 1, "demo": 0.3, "moved": 0.1}
 
 Families = list[list[Document]]
 Case = tuple[str, np.ndarray, Pairs, Measures]
@@ -70,8 +68,6 @@ def development() -> dict[str, Families]:
         "folktales": _families(tales),
         "demo": _families([(str(story.family), story.text) for story in demo_corpus().stories]),
         "remakes": list(real["remakes"].values()),
-        # Loose relatives in a large corpus: the development families alone are too few.
-        "remakes among others": [*real["remakes"].values(), *(f[:1] for f in real["tell-me-again"].values())],
         "tell-me-again": list(real["tell-me-again"].values()),
         "moved": [[telling.document for telling in plot.tellings] for plot in plots],
     }
@@ -125,7 +121,7 @@ def fit(found: Sequence[Case], routes: int) -> Linker:
     )
     plain = replace(examples, measures={k: v for k, v in examples.measures.items() if "lead" not in k})
     rising = [name for name in examples.measures if name != "stories"]
-    return Linker(fit_routes(plain, routes, rising, _LENIENCE), fit_routes(examples, routes, rising, _BOLD))
+    return Linker(fit_routes(plain, routes, rising, _LENIENCE), fit_routes(examples, routes, rising))
 
 
 @cache

@@ -32,9 +32,9 @@ class Linker:
     then: Routes
 
     @classmethod
-    def by_verdict(cls, needed: float) -> Linker:
-        """One that links the pairs whose verdict has more than the `needed` chance."""
-        return cls(*[Routes({"verdict": [1.0]}, [float(np.log(1 / needed - 1))])] * 2)
+    def by_verdict(cls, needed: float, rivals: int = 1) -> Linker:
+        """One that links the pairs with more than the `needed` chance, its odds shared among `rivals`."""
+        return cls(*[Routes({"verdict": [1.0]}, [float(np.log((1 / needed - 1) / rivals))])] * 2)
 
 
 @cache

@@ -200,7 +200,7 @@ def _evidence(
     if not isinstance(method, Plot):
         return ByMethod(Space(space.corpus.subset(kept), space.settings).index(method)), fitted()["method"]
     if len(kept) < FEWEST_FOR_CONTEXT:
-        return ByPlot(read), Linker.by_verdict(SAME)
+        return ByPlot(read), Linker.by_verdict(SAME, rivals=max(len(kept) - 1, 1))
     return ByPlot(read), fitted()["plot"]
 
 
