@@ -79,7 +79,9 @@ def semeval() -> None:
 
 def remakes() -> None:
     """The remakes' test split, with names hidden."""
-    print(repr(study("remakes", methods="plot-fusion:all,fusion:all,plot,plot-likeness")), end="\n\n")
+    found = study("remakes", methods="plot-fusion:all,fusion:all,plot,plot-likeness").results
+    rows = ([name, one.correct, "{:.1%}–{:.1%}".format(*one.p_at_1_ci)] for name, one in found.items())
+    table("The remakes, names hidden", ["Method", "Correct of 371", "Interval"], rows)
 
 
 def _same(found: Sequence[Judgement]) -> np.ndarray:
