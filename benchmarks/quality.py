@@ -72,10 +72,10 @@ def searches(inputs: Inputs) -> list[Timing | str]:
     for space in map(Space, (rest, demo_corpus())):
         chances = [search_corpus(space, story, top=1).chance for story in queries]
         clear = np.mean([chance is not None and chance <= CLEAR_HIT for chance in chances])
-        same = np.mean(
-            [search_corpus(space, story, "plot", 1).hits[0].verdict == "same" for story in queries]
-        )
+        found = [search_corpus(space, story, "plot", 1) for story in queries]
+        same = np.mean([one.hits[0].verdict == "same" for one in found])
         lines.append(
-            f"{space.corpus.name}, {len(queries)} tries: clear match {clear:.1%}, the same plot {same:.1%}"
+            f"{space.corpus.name}, {len(queries)} tries: clear match {clear:.1%}; by plot, the top hit is "
+            f"the same {same:.1%}, and stands out {np.mean([bool(one.clear) for one in found]):.1%}"
         )
     return lines

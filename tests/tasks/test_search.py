@@ -9,7 +9,7 @@ from narrsim_core.present.wording.search import search_finding
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus, Story
 from narrsim_core.tasks.compare.run import answer, compare_stories
-from narrsim_core.tasks.search.run import search_corpus
+from narrsim_core.tasks.search.run import Hit, Search, search_corpus
 
 
 @pytest.mark.parametrize("method", ["fusion:all", "lemma:all"])
@@ -67,3 +67,12 @@ def test_a_search_says_when_its_scale_is_unfair(demo):
         Space(demo.corpus, Settings(4)), Story.from_text("A fox flatters a crow."), "three-act"
     )
     assert "outscore by chance" in found.warnings[-1]
+
+
+def test_a_hit_must_outweigh_the_stories_that_were_searched():
+    hit = Hit("lear", "King Lear", 0.95, None, None, "", "", "same", 0.95, "same")  # Odds of 19 to 1.
+    few, many = (Search([hit], None, "plot", {}, [], searched) for searched in (18, 20))
+    assert search_finding(few) == "The nearest story is “King Lear”, which has the same plot."
+    assert search_finding(many).startswith(
+        "No hit stands out. “King Lear” reads as the same plot, but among 20"
+    )

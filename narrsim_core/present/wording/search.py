@@ -12,13 +12,18 @@ def search_finding(found: Search) -> str:
     if not found.hits:
         return "The corpus holds no other story."
     top, nearest = found.hits[0], f"The nearest story is “{found.hits[0].title}”"
-    same, possible = ([hit for hit in found.hits if hit.verdict == kind] for kind in ("same", "possible"))
-    if same:
+    alike, possible = ([hit for hit in found.hits if hit.verdict == kind] for kind in ("same", "possible"))
+    if same := found.clear:
         others = f", as do {len(same) - 1} more" if len(same) > 2 else f", as does “{same[-1].title}”"
         opening = (
             f"{nearest}, which has" if same[0] is top else f"{nearest}, but it is “{same[0].title}” that has"
         )
         return f"{opening} the same plot{others if same[1:] else ''}."
+    if alike:
+        return (
+            f"No hit stands out. “{alike[0].title}” reads as the same plot, but among {found.searched:,} "
+            "stories an unrelated one can score as high. Compare their episodes."
+        )
     if possible:
         return f"No hit clearly has the same plot, but “{possible[0].title}” may."
     if top.verdict == "different":

@@ -57,6 +57,13 @@ class Search:
     method: str
     backends: dict[str, str]
     warnings: list[str]
+    searched: int = 1
+
+    @property
+    def clear(self) -> list[Hit]:
+        """The hits with the same plot whose odds still pass even when shared among the `searched` stories."""
+        needed = self.searched / (self.searched + 1)
+        return [hit for hit in self.hits if hit.verdict == "same" and (hit.plot_score or 0) >= needed]
 
     def to_dict(self) -> dict[str, Any]:
         """What `narrsim search --json` prints."""
@@ -116,7 +123,7 @@ def search_corpus(
     chance = None
     if hits and is_scale and corpus.families:
         chance = _chance(space, index, story, hits[0].score, len(among))
-    return Search(hits, chance, str(chosen), backends, warnings)
+    return Search(hits, chance, str(chosen), backends, warnings, len(among))
 
 
 def _chance(space: Space, index: Index, story: Story, score: float, tries: int) -> float:
