@@ -16,9 +16,10 @@ import numpy as np
 from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.encoders import FLOAT32
+from narrsim_core.index.index import Index
 from narrsim_core.index.space import Space
 from narrsim_core.methods import known_methods
-from narrsim_core.methods.base import Method
+from narrsim_core.methods.base import Blend, Method
 from narrsim_core.settings import Settings
 from narrsim_core.stories import Corpus
 from narrsim_core.tasks.study.design import Design, split_queries
@@ -58,10 +59,17 @@ def measure(remakes: Corpus, methods: Iterable[str]) -> dict[str, np.ndarray]:
         "words": np.sort([words[rows], words[columns]], axis=0),
         "unseen": np.where(columns < len(films), 2, 1).astype(np.int8),
     }
-    for name in methods:
-        index = space.index(name)
+
+    @cache
+    def scores(index: Index) -> np.ndarray:
+        """Blends share their parts, so each is scored once."""
+        if isinstance(index.method, Blend):
+            return np.asarray(sum(index.method.weighted(map(scores, index.parts))))
         features = index.features_of(films)
-        table = np.hstack([index.method.score(features, features), index.scores(films)])
+        return np.hstack([index.method.score(features, other) for other in (features, index.features)])
+
+    for name in methods:
+        table = scores(space.index(name))
         fractions, exponents = np.frexp(table[rows, columns])  # Seven bits of each keep the file small.
         found[name] = np.ldexp(np.round(128 * fractions) / 128, exponents).astype(np.float16)
     return found

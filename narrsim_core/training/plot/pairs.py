@@ -18,7 +18,8 @@ from narrsim_core.training.plot import sources
 _UNRELATED = 2000  # Pairs drawn from each set.
 _ONE_FORM, _FEWEST_SPEECHES = 400, 60
 _SPEECH = re.compile(r'["“]([^"“”]{2,600})["”]')
-_SCENES = (10, 6), (20, 10), (35, 20)  # Excerpts of a script: the first speech, and how many.
+_SCENES = (2, 4), (10, 6), (20, 10), (35, 20)  # Excerpts of a script: the first speech, and how many.
+_HEADINGS = "INT. OFFICE - DAY", "INT. KITCHEN - DAY", "EXT. STREET - EVENING"
 _SHUFFLED = 30  # From each set.
 _MOST_SHUFFLED_SENTENCES = 60
 _LONG = 9  # Sentences. Few tellings have so many, and those share an arc by chance more often.
@@ -89,7 +90,11 @@ def _long_texts() -> Iterator[Labelled]:
     yield from _across("source", summaries, whole)
     yield from _across("speeches", summaries, scripts)
     yield from _across("prose and speeches", prose, scripts)
-    for stories in (whole, scripts, scenes):
+    for family, (story,) in (*whole.items(), *scripts.items()):
+        backwards = shuffled(story, np.arange(len(story.sentences))[::-1])
+        yield Labelled("squality", "backwards", (family, family), story, backwards, True, None)
+    yield from (pair for pair in _across("scenes", scenes, scenes) if not pair.plot)
+    for stories in (whole, scripts):
         yield from sample(
             [pair for pair in _across("one form", stories, stories) if not pair.plot], _ONE_FORM
         )
@@ -97,7 +102,8 @@ def _long_texts() -> Iterator[Labelled]:
 
 def _scene(speeches: list[str]) -> Document:
     turns = zip(cycle(("ANNA", "TOM")), speeches)
-    return sources.read("\n\n".join(f"{speaker}\n{speech}" for speaker, speech in turns))
+    heading = [_HEADINGS[sources.lot(speeches[0], len(_HEADINGS))]]
+    return sources.read("\n\n".join(heading + [f"{speaker}\n{speech}" for speaker, speech in turns]))
 
 
 def _across(kind: str, first: sources.Families, second: sources.Families) -> list[Labelled]:

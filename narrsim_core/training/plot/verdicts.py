@@ -16,7 +16,8 @@ from narrsim_core.training.plot.regression import Examples, fit_routes
 
 # What each group of pairs counts for, by its kind or else its set. One that is not listed counts for 1.
 WEIGHTS = {"tell-me-again": 4, "remakes": 3, "moved": 2, "look-alike": 3, "decoy": 1, "long": 0.5}
-WEIGHTS |= {"one form": 0.45, "speeches": 0.2, "prose and speeches": 0.2, "shuffled": 0.08, "nearest": 0.02}
+WEIGHTS |= {"one form": 0.3, "speeches": 0.2, "prose and speeches": 0.2, "shuffled": 0.08, "nearest": 0.02}
+WEIGHTS |= {"backwards": 0.2, "scenes": 0.7}
 WEIGHTS |= {"near miss": 0}  # Measured only: no measure sees that an outcome or a role was reversed.
 _CAUTION = 2.5  # What a group of unrelated pairs counts for, against the related.
 _MOVED = (
