@@ -19,7 +19,7 @@ from narrsim_core.progress import batches
 from narrsim_core.text.document import read_all
 from narrsim_core.text.language import language
 
-SAME, POSSIBLE = 0.77, 0.3
+SAME, POSSIBLE = 0.8, 0.3
 SAME_SETTING = 0.7  # Over a half, since a moved plot takes some words of its world along.
 FEWEST_WORDS = 20
 ORDER_P = 0.05
