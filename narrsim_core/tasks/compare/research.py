@@ -80,5 +80,6 @@ def closer_stories(space: Space, a: Story, b: Story) -> list[Story]:
     """The corpus's other stories whose plots are closer to `a`'s than `b`'s is, the closest first."""
     index, stories = space.index(Plot()), space.corpus.stories
     scores = index.candidates([a])[0]
-    places = np.argsort(-scores, kind="stable")[: np.sum(scores > index.pair(a, b))]
+    lead = scores - index.pair(a, b) > 1e-4  # Scores level off near 1, where a smaller lead means nothing.
+    places = np.argsort(-scores, kind="stable")[: lead.sum()]
     return [stories[place] for place in places if stories[place].text not in (a.text, b.text)]
