@@ -74,5 +74,5 @@ def test_a_hit_must_outweigh_the_stories_that_were_searched():
     few, many = (Search([hit], None, "plot", {}, [], searched) for searched in (18, 20))
     assert search_finding(few) == "The nearest story is “King Lear”, which has the same plot."
     assert search_finding(many).startswith(
-        "No hit stands out. “King Lear” reads as the same plot, but among 20"
+        "No hit is certain. “King Lear” reads as the same plot, but among 20"
     )

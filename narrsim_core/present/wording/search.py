@@ -21,7 +21,7 @@ def search_finding(found: Search) -> str:
         return f"{opening} the same plot{others if same[1:] else ''}."
     if alike:
         return (
-            f"No hit stands out. “{alike[0].title}” reads as the same plot, but among {found.searched:,} "
+            f"No hit is certain. “{alike[0].title}” reads as the same plot, but among {found.searched:,} "
             "stories an unrelated one can score as high. Compare their episodes."
         )
     if possible:
