@@ -16,7 +16,7 @@ from benchmarks.timing import Inputs, Timing
 
 # In this order, later benchmarks find the vectors that earlier ones have cached.
 BENCHMARKS = {
-    "pilot": "processes.cold_and_cached",
+    "study": "processes.cold_and_cached",
     "encoding": "neural.encoding",
     "training": "neural.training_step",
     "remakes": "scale.on_the_remakes",
@@ -39,7 +39,7 @@ ON_REQUEST = {
 def main(
     names: Annotated[list[str] | None, typer.Argument(help=", ".join(BENCHMARKS | ON_REQUEST))] = None,
     remakes: Annotated[str, typer.Option(help="The remakes' folder, if they are not fetched.")] = "remakes",
-    reference: Annotated[Path | None, typer.Option(help="A plain script of the pilot study.")] = None,
+    reference: Annotated[Path | None, typer.Option(help="A plain script of the three-act study.")] = None,
 ) -> None:
     """Measure narrsim against its baselines. It starts on an empty cache unless NARRSIM_HOME is set."""
     inputs = Inputs.find(remakes, reference)

@@ -19,19 +19,19 @@ SentenceTransformer({DEFAULT_ENCODER!r}, device="cpu", local_files_only=True).en
 
 
 def cold_and_cached(inputs: Inputs) -> list[Timing | str]:
-    """The median of three turns each."""
+    """The median of five turns each."""
     if not inputs.reference:
         return ["The published study: not measured, as no baseline script was given (REFERENCE=script.py)."]
     study = ["-m", "narrsim_core.cli", "study", str(inputs.remakes), "--json"]
     turns = []
-    for _ in range(3):
+    for _ in range(5):
         with tempfile.TemporaryDirectory() as home:
             commands = (study, study, [str(inputs.reference), str(inputs.remakes)])
             turns.append([seconds(_python, command, home) for command in commands])
     cold, cached, baseline = map(median, zip(*turns, strict=True))
     return [
-        Timing("The published study, cold", cold, baseline, 0.58),
-        Timing("The published study, cached", cached, baseline, 0.11),
+        Timing("The published study, cold", cold, baseline, 0.53),
+        Timing("The published study, cached", cached, baseline, 0.1),
     ]
 
 

@@ -40,7 +40,7 @@ def enlarged(corpus: Corpus, size: int) -> Corpus:
 
 
 def on_the_remakes(inputs: Inputs) -> list[Timing | str]:
-    """For its peak memory: the pilot's table, `fusion` with names and without, LENS, and a search."""
+    """For its peak memory: the published table, `fusion` with names and without, LENS, and a search."""
     space = Space(load_corpus(inputs.remakes))
     run_study(space)
     study = run_study(space, "fusion,fusion:all,lens")

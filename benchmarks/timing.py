@@ -14,7 +14,7 @@ from narrsim_core.stories import Corpus
 
 @dataclass(frozen=True)
 class Inputs:
-    """The remakes' folder, and the script that is the pilot study's baseline."""
+    """The remakes' folder, and the script that is the three-act study's baseline."""
 
     remakes: Path
     reference: Path | None

@@ -17,18 +17,19 @@ _START = re.compile(
 )
 _END = re.compile(r"^[^\w\n]*END OF (?:THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE | re.MULTILINE)
 _MARK = re.compile(
-    r"(?<=\S) ?\[(?:\^?\d{1,3}(?:[,–-] ?\d{1,3})*|(?:note|nb) \d+|citation needed)\]"
+    r"(?= ?\[|[(\d⁰¹²³⁴⁵⁶⁷⁸⁹†‡])"  # Most places fail here, at once.
+    r"(?:(?<=\S) ?\[(?:\^?\d{1,3}(?:[,–-] ?\d{1,3})*|(?:note|nb) \d+|citation needed)\]"
     r"|(?<=[\w.,;!?])\[[A-Za-z]\](?!\w)|(?<=[a-z][.,;!?])\(\d{1,2}\)"
     r"|(?:(?<=[^\W\d_]{3})|(?<=[.,;:!?\"”’]))[⁰¹²³⁴⁵⁶⁷⁸⁹†‡]+"
-    r"|(?:(?<=[a-z]{3}[.,;!?])|(?<=[a-z][.,!?][\"”’]))\d{1,3}(?=\s+[^\d\s]|\Z)"
+    r"|(?:(?<=[a-z]{3}[.,;!?])|(?<=[a-z][.,!?][\"”’]))\d{1,3}(?=\s+[^\d\s]|\Z))"
 )
-_GLUED = re.compile(r"\b[^\W\d_]+[a-z]{2}(\d{1,2})(?![\w-]|[.,]\d)")
+_GLUED = re.compile(r"\b[^\W\d_]{3,}+(?<=[a-z]{2})(\d{1,2})(?![\w-]|[.,]\d)")
 _NOTE = re.compile(
     r"\[(?:Footnote|Transcriber['’]s note|(?P<picture>Illustration))[^\[\]]*\]"
     r"|(?<=\n\n) *\[\^?\d{1,3}\]:? .+(?:\n.+)*",
     re.IGNORECASE,
 )
-_BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]+)[-‐]\n[ \t]*([^\W\d_]+)")
+_BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐]\n[ \t]*([^\W\d_]+)")
 
 Piece = tuple[str, Span]  # A kind of text that is not story, and its place.
 

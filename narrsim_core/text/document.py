@@ -192,6 +192,10 @@ class TaggedDocument(Document):
         pairs = zip(self.tokens.lemmas, self.tokens.tags, strict=True)
         return [word.lower() if tag[:2] in _CONTENT and word.isalpha() else "" for word, tag in pairs]
 
+    @cached_property
+    def _proper(self) -> list[int]:
+        return [i for i, tag in enumerate(self.tokens.tags) if tag in ("NNP", "NNPS")]
+
     def lemmas(self, mask: str = "none") -> list[str]:
         words = self._content.copy()
         for index in [] if mask == "none" else self._names(mask):
@@ -204,8 +208,7 @@ class TaggedDocument(Document):
         )
 
     def _names(self, mask: str) -> list[int]:
-        tags, animacy = self.tokens.tags, self.tokens.animacy
-        return [i for i, tag in enumerate(tags) if tag.startswith("NNP") and _ANIMACY[mask] in animacy[i]]
+        return [i for i in self._proper if _ANIMACY[mask] in self.tokens.animacy[i]]
 
 
 @dataclass(frozen=True, eq=False)

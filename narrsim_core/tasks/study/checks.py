@@ -69,7 +69,9 @@ def warnings(corpus: Corpus, checks: dict[str, int]) -> list[str]:
         found.append(f"{copies} stories have the same text as another, which can inflate P@1.")
     if wordless := sum(not any(map(str.isalpha, story.text)) for story in corpus.stories):
         found.append(f"Stories with no words: {wordless}. Their scores mean nothing.")
-    foreign = Counter(map(language, corpus.stories))
+    foreign = Counter(
+        language(story) for story in corpus.stories if not story.annotation
+    )  # Tagged as English.
     del foreign["en"]
     if foreign:
         listed = ", ".join(

@@ -98,9 +98,15 @@ class Study:
             if (planned.a, planned.b) == (a, b):
                 return planned
         gains, design = self.rankings[a].hits - self.rankings[b].hits, self.design
-        p = sign_flip(gains, self.groups, draws=design.randomizations, seed=design.seed)
-        ci = interval(gains, self.groups, draws=design.bootstrap, seed=design.seed)
-        return Difference(a, b, float(gains.mean()), ci, p, p)
+        p, low, high = self.space.result(
+            "intervals",
+            lambda: [
+                sign_flip(gains, self.groups, draws=design.randomizations, seed=design.seed),
+                *interval(gains, self.groups, draws=design.bootstrap, seed=design.seed),
+            ],
+            *("difference", gains.tolist(), design),
+        )
+        return Difference(a, b, float(gains.mean()), (low, high), p, p)
 
     @property
     def published(self) -> dict[str, pilot.Row]:
