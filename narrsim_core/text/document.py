@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
@@ -29,6 +30,7 @@ from narrsim_core.text.tokens import Token, tokenise
 from narrsim_core.text.words import WORD, Span, lemma, straighten
 
 _BARE_POSSESSIVE = re.compile(rf"\b{PLACEHOLDER}'(?=\s)")
+_OBJECTS_PER_COLLECTION = 100_000
 _CONTENT = ("NN", "VB", "JJ", "RB")
 _ANIMACY = {"characters": ";ANIMATE;", "entities": "ANIMATE;", "all": ""}
 
@@ -121,8 +123,14 @@ def read_all(documents: Iterable[Document]) -> None:
     waiting = [document for document in dict.fromkeys(documents) if document._reading is None]
     stories = ((document._tokens(), not document.story.private) for document in waiting)
     parsed = parser.parse(stories, sum(len(document.text) for document in waiting))
-    for document, tokens in zip(waiting, parsed, strict=True):
-        document._reading = document._understand(tokens)
+    # By default, Python collects so often that each batch's tokens grow old, and it walks the whole corpus.
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    try:
+        for document, tokens in zip(waiting, parsed, strict=True):
+            document._reading = document._understand(tokens)
+    finally:
+        gc.set_threshold(*usual)
 
 
 def views(documents: Sequence[Document], mask: str) -> Iterator[View]:

@@ -56,7 +56,10 @@ class Token:
 
     def child(self, *deps: str) -> Token | None:
         """The first dependent with one of these labels."""
-        return next((child for child in self.children if child.dep in deps), None)
+        for child in self.children:
+            if child.dep in deps:
+                return child
+        return None
 
     def conjuncts(self) -> list[Token]:
         """This token, and those joined to it by “and” or “or”."""
