@@ -65,7 +65,7 @@ def main() -> None:
     cuda = parser.parse_args().cuda
     if obstacle():
         sys.exit(f"narrsim cannot be installed here. {obstacle()}")
-    _say("Installing narrsim into .venv. The first time takes a few minutes.")
+    _say("Installing narrsim into .venv. The first time takes a minute or two.")
     if not PIP.exists() and subprocess.call([sys.executable, "-m", "venv", str(ROOT / ".venv")]):
         sys.exit(1)
     if platform.system() == "Linux":
@@ -77,7 +77,8 @@ def main() -> None:
 
 
 def _pip(*arguments: str, hide_errors: bool = False) -> bool:
-    command = [str(PIP), "install", "--disable-pip-version-check", *arguments]
+    """Python compiles the few modules that are used as they are imported; pip would compile them all."""
+    command = [str(PIP), "install", "--disable-pip-version-check", "--no-compile", *arguments]
     return subprocess.call(command, stderr=subprocess.DEVNULL if hide_errors else None) == 0
 
 
