@@ -4,7 +4,7 @@ import os
 import resource
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
@@ -40,13 +40,16 @@ def main(
     names: Annotated[list[str] | None, typer.Argument(help=", ".join(BENCHMARKS | ON_REQUEST))] = None,
     remakes: Annotated[str, typer.Option(help="The remakes' folder, if they are not fetched.")] = "remakes",
     reference: Annotated[Path | None, typer.Option(help="A plain script of the three-act study.")] = None,
+    trial: Annotated[
+        bool, typer.Option(envvar="NARRSIM_BENCH_TRIAL", help="Only see that they run.")
+    ] = False,
 ) -> None:
     """Measure narrsim against its baselines. It starts on an empty cache unless NARRSIM_HOME is set."""
-    inputs = Inputs.find(remakes, reference)
+    inputs = Inputs.find(remakes, reference, trial)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.setdefault("NARRSIM_HOME", scratch)
         for name in names or BENCHMARKS:
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            with ThreadPoolExecutor() if trial else ProcessPoolExecutor(1, get_context("spawn")) as process:
                 lines, peak = process.submit(_run, (BENCHMARKS | ON_REQUEST)[name], inputs).result()
             print(*lines, f"    peak memory {peak:.2f} GB", sep="\n", flush=True)
 

@@ -24,7 +24,7 @@ def cold_and_cached(inputs: Inputs) -> list[Timing | str]:
         return ["The published study: not measured, as no baseline script was given (REFERENCE=script.py)."]
     study = ["-m", "narrsim_core.cli", "study", str(inputs.remakes), "--json"]
     turns = []
-    for _ in range(5):
+    for _ in inputs.turns(5):
         with tempfile.TemporaryDirectory() as home:
             commands = (study, study, [str(inputs.reference), str(inputs.remakes)])
             turns.append([seconds(_python, command, home) for command in commands])
@@ -36,7 +36,7 @@ def cold_and_cached(inputs: Inputs) -> list[Timing | str]:
 
 
 def compare_command(inputs: Inputs) -> list[Timing | str]:
-    """`narrsim compare` on two 500-word plots with the models on disk: the median of three turns."""
+    """`narrsim compare` on two 500-word plots with the models on disk: the median of five turns."""
     long = [story for story in inputs.corpus().stories if story.words >= 500]
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, name) for name in ("a.txt", "b.txt")]
@@ -46,8 +46,9 @@ def compare_command(inputs: Inputs) -> list[Timing | str]:
         commands = [
             [*start, *map(str, files)] for start in (["-m", "narrsim_core.cli", "compare"], ["-c", _ENCODE])
         ]
-        turns = [[seconds(_python, command, str(paths.home())) for command in commands] for _ in range(4)]
-    ours, baseline = map(median, zip(*turns[1:], strict=True))  # The first turn may fetch the models.
+        home = str(paths.home())
+        turns = [[seconds(_python, command, home) for command in commands] for _ in inputs.turns(5)]
+    ours, baseline = map(median, zip(*turns, strict=True))
     return [Timing("narrsim compare, whole process", ours, baseline, 0.6)]
 
 

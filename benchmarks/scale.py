@@ -51,7 +51,7 @@ def on_the_remakes(inputs: Inputs) -> list[Timing | str]:
 def tenfold(inputs: Inputs) -> list[Timing | str]:
     """A `fusion` study with nothing cached but sentence vectors, then searches with the index built."""
     remakes, turns = inputs.corpus(), []
-    for size in (len(remakes), 10 * len(remakes)):
+    for size in (len(remakes), inputs.size(10 * len(remakes))):
         sentence_vectors(get_encoder(), enlarged(remakes, size).stories, "all")
         for file in paths.derived().glob("*.sqlite"):
             if file.stem != "vectors":
@@ -84,11 +84,11 @@ def shortlist_loss(inputs: Inputs) -> list[Timing | str]:
 
 def fifty_thousand(inputs: Inputs) -> list[Timing | str]:
     """The cost of a lexical index of 50,000 stories, and of a search in it."""
-    space = Space(enlarged(inputs.corpus(), 50_000))
+    space = Space(enlarged(inputs.corpus(), inputs.size(50_000)))
     first = space.corpus.stories[0]
     return [
-        f"{method} on 50,000 stories: index {seconds(search_corpus, space, first, method):.0f} s, "
-        f"search {_search(space, method):.2f} s"
+        f"{method} on {len(space.corpus):,} stories: "
+        f"index {seconds(search_corpus, space, first, method):.0f} s, search {_search(space, method):.2f} s"
         for method in ("tfidf", "lemma", "three-act", "hybrid")
     ]
 

@@ -14,13 +14,17 @@ from narrsim_core.stories import Corpus
 
 @dataclass(frozen=True)
 class Inputs:
-    """The remakes' folder, and the script that is the three-act study's baseline."""
+    """The remakes' folder, and the script that is the three-act study's baseline.
+
+    A `trial` only shows that the benchmarks run: it takes one turn, and hardly enlarges a corpus.
+    """
 
     remakes: Path
     reference: Path | None
+    trial: bool
 
     @classmethod
-    def find(cls, remakes: str, reference: Path | None) -> Inputs:
+    def find(cls, remakes: str, reference: Path | None, trial: bool) -> Inputs:
         """Stop with advice unless the remakes are there."""
         tsv = locate(PUBLIC["remakes"].corpus) if remakes == "remakes" else None
         folder = tsv.parent if tsv else Path(remakes)
@@ -28,11 +32,19 @@ class Inputs:
             raise SystemExit(
                 "The remakes are needed: run `narrsim data fetch remakes`, or give their folder."
             )
-        return cls(folder.resolve(), reference)
+        return cls(folder.resolve(), reference, trial)
 
     def corpus(self) -> Corpus:
         """The remakes, freshly read."""
         return load_corpus(self.remakes)
+
+    def turns(self, count: int) -> range:
+        """The turns to take a median over."""
+        return range(1 if self.trial else count)
+
+    def size(self, stories: int) -> int:
+        """How many stories an enlarged corpus has."""
+        return len(self.corpus()) + 4 if self.trial else stories
 
 
 @dataclass(frozen=True)

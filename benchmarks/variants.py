@@ -56,7 +56,7 @@ def accuracy(inputs: Inputs) -> list[Timing | str]:
 
 def append(inputs: Inputs) -> list[Timing | str]:
     """The stories whose sentences reach an encoder when five are added to a grouped corpus of 1,000."""
-    corpus, five = enlarged(inputs.corpus(), 1000), load_corpus("demo").stories[:5]
+    corpus, five = enlarged(inputs.corpus(), inputs.size(1000)), load_corpus("demo").stories[:5]
     five = tuple(replace(story, text=story.text.replace(". ", " once more. ")) for story in five)
     name = data.copy(corpus, f"benchmark-{time.time_ns()}").name
     try:
@@ -71,7 +71,7 @@ def append(inputs: Inputs) -> list[Timing | str]:
     encoded = {text for call in spy.call_args_list for text in call.args[1]}
     new = {text for story in five for text in Document.of(story).view("all").passages}
     return [
-        f"Appending 5 stories to 1,000: {len(encoded & new)} of their sentences were encoded, and "
+        f"Appending 5 stories to {len(corpus):,}: {len(encoded & new)} of their sentences were encoded, and "
         f"{len(encoded - new)} of other stories'; grouping took {after:.0f} s, and {before:.0f} s before"
     ]
 
@@ -80,7 +80,7 @@ def tenfold(inputs: Inputs) -> list[Timing | str]:
     """Processor time for grouping, with nothing cached but sentence vectors."""
     remakes, turns = inputs.corpus(), []
     variants(Corpus("warm", tuple(replace(story, private=True) for story in remakes.stories[:12])))
-    for size in (len(remakes), 10 * len(remakes)):
+    for size in (len(remakes), inputs.size(10 * len(remakes))):
         stories = enlarged(remakes, size).stories
         for start in range(0, size, 500):
             encode(

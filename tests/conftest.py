@@ -12,13 +12,15 @@ from narrsim_core.datasets.catalog import load_corpus
 from narrsim_core.datasets.demo import demo_corpus
 from narrsim_core.index.space import Space
 
+pytest_plugins = ["tests.stand_ins"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 
 DATA = Path(os.environ["NARRSIM_DATA"]).resolve() if os.environ.get("NARRSIM_DATA") else None
-LONGEST = ("browser", "remakes", "lens", "tests", "tasks")
+LONGEST = ("browser", "remakes", "docs", "lens", "tasks", "tests")
 
 
 def _group(item):

@@ -1,6 +1,5 @@
-"""The docs' examples run. Commands in plain blocks, which need downloads, services or hours, must parse."""
+"""The manual's examples run as they stand, and its links lead somewhere."""
 
-import importlib.util
 import re
 import shlex
 import shutil
@@ -8,39 +7,15 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-import typer
 
 from narrsim_core import Method
-from narrsim_core.cli import app
 from narrsim_core.methods import known_methods
-
-ROOT = Path(__file__).parents[1]
-DOCS = {file.name: file for file in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-
-
-def text(name):
-    return DOCS[name].read_text("utf-8")
-
-
-def blocks(name, language):
-    found = re.findall(r"^```(\w*)\n(.*?)^```", text(name), re.DOTALL | re.MULTILINE)
-    return [code for tag, code in found if tag == language]
-
-
-def having(language):
-    return [name for name in DOCS if blocks(name, language)]
+from tests.docs.manual import DOCS, ROOT, blocks, having, text
 
 
 def commands(name, language):
     lines = (line for block in blocks(name, language) for line in block.splitlines())
     return [words for line in lines if (words := shlex.split(line, comments=True))]
-
-
-def options(arguments):
-    command, rest = typer.main.get_command(app), list(arguments)
-    while hasattr(command, "commands"):
-        command = command.commands[rest.pop(0)]
-    return command.make_context("narrsim", rest).params
 
 
 @pytest.fixture
@@ -110,17 +85,6 @@ def test_a_method_is_one_file_outside_the_package(folder, narrsim, monkeypatch):
     assert "length:all" in narrsim("study", "--methods", "tfidf,length:all")[1]
     assert "length" in narrsim("compare", "emperor.txt", "startup.txt", "--methods", "length")[1]
     assert "0.000  emperor" in narrsim("search", "emperor.txt", "--corpus", ".", "--method", "length")[1]
-
-
-@pytest.mark.parametrize("name", having(""))
-def test_every_other_command_is_real(name):
-    for program, *arguments in commands(name, ""):
-        if program == "narrsim":
-            assert options(arguments)
-        elif program == "make":
-            assert f"\n{arguments[0]}:" in (ROOT / "Makefile").read_text("utf-8")
-        elif program == "python" and arguments[0] == "-m":
-            assert importlib.util.find_spec(arguments[1])
 
 
 def test_the_architecture_names_real_files():

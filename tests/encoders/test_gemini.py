@@ -1,11 +1,7 @@
 """The real google-genai client against a loopback server."""
 
-import json
 import logging
-import threading
 import traceback
-import zlib
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import numpy as np
@@ -19,66 +15,9 @@ from narrsim_core.index.space import Space
 from narrsim_core.lens.services import destinations
 from narrsim_core.progress import Cancelled, listening
 from narrsim_core.settings import Settings
+from tests.stand_ins import KEY, vector
 
-KEY = "not-a-real-key-1234"
-REFUSALS = {
-    "bad key": (400, {"status": "INVALID_ARGUMENT", "details": [{"reason": "API_KEY_INVALID"}]}),
-    "bad request": (400, {"status": "INVALID_ARGUMENT"}),
-    "region": (400, {"status": "FAILED_PRECONDITION"}),
-    "daily": (429, {"details": [{"violations": [{"quotaId": "EmbedContentRequestsPerDay-FreeTier"}]}]}),
-}
-
-
-def vector(text):
-    return np.random.default_rng(zlib.crc32(text.encode())).integers(-9, 9, gemini.SIZE)
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        server = self.server
-        requests = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["requests"]
-        texts = [request["content"]["parts"][0]["text"] for request in requests]
-        server.calls.append(texts)
-        server.last = (self.path, self.headers["x-goog-api-key"], requests[0]["outputDimensionality"])
-        act = server.script.pop(0) if server.script else server.usually
-        act = act(texts) if callable(act) else act
-        if act == "hang":
-            server.released.wait(10)
-            return
-        rows = [{"values": vector(text).tolist()} for text in texts]
-        bodies = {
-            "ok": {"embeddings": rows},
-            "short": {"embeddings": rows[:-1]},
-            "narrow": {"embeddings": [{"values": [1.0]} for _ in rows]},
-            "empty": {},
-        }
-        code, facts = (200, {}) if act in bodies else REFUSALS.get(act, (act, {}))
-        body = json.dumps(
-            bodies.get(act, {"error": {"code": code, "message": f"bad key {KEY}", **facts}})
-        ).encode()
-        self.send_response(code)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(autouse=True)
-def service(monkeypatch, tmp_path):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.calls, server.script, server.usually, server.released = [], [], "ok", threading.Event()
-    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", f"http://127.0.0.1:{server.server_port}")
-    monkeypatch.setenv("GEMINI_API_KEY", KEY)
-    monkeypatch.setattr(gemini, "FIRST_WAIT_SECONDS", 0.01)
-    monkeypatch.setattr(gemini, "ATTEMPTS", 3)
-    yield server
-    server.released.set()
-    server.shutdown()
-    server.server_close()
+pytestmark = pytest.mark.usefixtures("service")
 
 
 def test_texts_go_in_calls_of_100_and_come_back_as_unit_rows(service):

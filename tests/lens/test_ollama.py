@@ -1,14 +1,11 @@
 """The real client against a scripted loopback server, and against a real Ollama with a small model."""
 
-import json
 import os
 import select
 import shutil
 import socket
 import subprocess
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -23,7 +20,6 @@ from narrsim_core.settings import Settings
 from narrsim_core.stories import Story
 from narrsim_core.tasks.lens.story import inspect_story
 
-GOOD = {"summary": "A theft", "plot_type": "crime", "themes": ["greed"], "outcomes": ["He is jailed"]}
 TALE = "A thief steals a crown. The guards catch him. He is sent to jail."
 MODELFILE = '''FROM {folder}
 TEMPLATE """{{{{ range .Messages }}}}<|im_start|>{{{{ .Role }}}}
@@ -33,50 +29,6 @@ TEMPLATE """{{{{ range .Messages }}}}<|im_start|>{{{{ .Role }}}}
 PARAMETER stop <|im_end|>
 PARAMETER num_thread 1
 '''
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.reply({"models": [{"model": "gpt-oss:20b", "digest": self.server.digest, **self.server.entry}]})
-
-    def do_POST(self):
-        server, request = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path == "/api/show":
-            return self.reply(
-                {"model_info": {"x.context_length": server.context}, "capabilities": ["thinking"]}
-            )
-        server.chats.append(request)
-        act = server.script.pop(0) if server.script else "ok"
-        if act == "hang":
-            self.connection.settimeout(10)
-            return self.rfile.read(1) or server.hung_up.set()
-        actions = ["A thief steals", f"The guards catch him in call {len(server.chats)}"]
-        content = {
-            "ok": json.dumps(GOOD | {"actions": actions}),
-            "length": '{"summ',
-            "bare": json.dumps(GOOD),
-        }
-        return self.reply({"message": {"role": "assistant", "content": content[act]}, "done_reason": act})
-
-    def reply(self, body):
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def scripted(monkeypatch, tmp_path):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.chats, server.script, server.hung_up, server.digest = [], [], threading.Event(), str(tmp_path)
-    server.entry, server.context = {}, 2048
-    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-    monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{server.server_port}")
-    yield server
-    server.shutdown()
-    server.server_close()
 
 
 def graphs(*stories, name="ollama", mask="none"):
