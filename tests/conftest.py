@@ -51,14 +51,17 @@ def missing():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def shared_home(tmp_path_factory):
-    """One cache for the whole run, with no datasets and none of the user's keys or servers."""
+def shared_home(tmp_path_factory, worker_id):
+    """A library for each worker and one cache for all, with none of the user's datasets, keys or servers."""
+    folder, base = tmp_path_factory.mktemp("home"), tmp_path_factory.getbasetemp()
+    cache = Path(os.environ.get("NARRSIM_TEST_HOME") or (base if worker_id == "master" else base.parent))
+    (cache / "derived").mkdir(parents=True, exist_ok=True)
+    (folder / "derived").symlink_to((cache / "derived").resolve())
     with pytest.MonkeyPatch.context() as patch:
-        folder = os.environ.get("NARRSIM_TEST_HOME") or tmp_path_factory.mktemp("home")
         patch.setenv("NARRSIM_HOME", str(folder))
         for name in ("NARRSIM_DATA", "GOOGLE_API_KEY", "GEMINI_API_KEY", "OLLAMA_HOST"):
             patch.delenv(name, raising=False)
-        yield Path(folder)
+        yield folder
 
 
 @pytest.fixture
@@ -66,6 +69,14 @@ def home(tmp_path, monkeypatch):
     """An empty NARRSIM_HOME for one test."""
     monkeypatch.setenv("NARRSIM_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def warm_home(home, shared_home):
+    """The same, with the run's cache."""
+    home.mkdir()
+    (home / "derived").symlink_to(shared_home / "derived")
+    return home
 
 
 @pytest.fixture(scope="session")

@@ -157,15 +157,6 @@ def tab(window):
         yield Tab(page)
 
 
-@pytest.fixture
-def home(home, shared_home):
-    """An empty library, with the run's cache."""
-    home.mkdir()
-    (shared_home / "derived").mkdir(exist_ok=True)
-    (home / "derived").symlink_to(shared_home / "derived")
-    return home
-
-
 @pytest.fixture(scope="session")
 def own_port():
     """The browser's cache goes by port, so the tests' own servers take turns on one."""

@@ -7,12 +7,12 @@ LONERS = "beowulf-1", "jane-eyre-1", "moby-dick-1"
 
 
 def test_an_unlabelled_spreadsheet_is_grouped_corrected_studied_exported_and_kept(
-    start_server, tab, demo, home, tmp_path
+    start_server, tab, demo, warm_home, tmp_path
 ):
     stories = [story for story in demo.corpus.stories if story.family in FAMILIES or story.id in LONERS]
     rows = [{"Title": story.id, "Tale": story.text, "Region": "Jura"} for story in stories]
     pd.DataFrame(rows).to_excel(file := tmp_path / "village.xlsx", index=False)
-    server, page = start_server(NARRSIM_HOME=home), tab.page
+    server, page = start_server(NARRSIM_HOME=warm_home), tab.page
     tab.open(f"{server.url}/data")
     tab.upload(file)
     assert "no families yet" in tab.click("Save")
@@ -63,13 +63,15 @@ def test_pasted_versions_outlast_a_change_of_page(server, tab, demo):
 
 
 def test_uploaded_vectors_and_scores_are_studied_and_a_wrong_id_is_named(
-    start_server, tab, demo, home, tmp_path
+    start_server, tab, demo, warm_home, tmp_path
 ):
     stories = demo.corpus.stories[:12]
     data.add(pd.DataFrame({"text": story.text, "family": story.family} for story in stories), "tales")
     vectors = pd.get_dummies([story.family for story in stories], dtype=float).to_numpy()
     ids = range(1, 13)
-    tab.open(f"{start_server(NARRSIM_HOME=home).url}/retrieval_study?corpus=tales&methods=own&with=lemma")
+    tab.open(
+        f"{start_server(NARRSIM_HOME=warm_home).url}/retrieval_study?corpus=tales&methods=own&with=lemma"
+    )
     tab.click("Your own method")
 
     def upload(name, frame):

@@ -8,12 +8,14 @@ Hare,Crow tale,A hare naps during a race and a tortoise passes it.,Jura
 """
 
 
-def test_a_corpus_is_imported_edited_from_two_places_added_to_and_exported(start_server, tab, home, tmp_path):
+def test_a_corpus_is_imported_edited_from_two_places_added_to_and_exported(
+    start_server, tab, warm_home, tmp_path
+):
     (file := tmp_path / "fables.csv").write_text(TABLE, "utf-8")
     (more := tmp_path / "more-fables.csv").write_text(
         "Title,Retelling\nAnt,An ant stores grain all summer.\n"
     )
-    tab.open(f"{start_server(NARRSIM_HOME=home).url}/data")
+    tab.open(f"{start_server(NARRSIM_HOME=warm_home).url}/data")
     assert "header in row 2" in tab.upload(file)
     assert "Spelt almost alike: “Crow tale” (2), “crow Tale” (1)" in tab.click("Save")
     assert "3 stories in 1 family." in tab.click("Merge")

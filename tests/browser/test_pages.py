@@ -53,13 +53,13 @@ def test_a_link_restores_a_case_and_leads_to_compare(server, tab):
 
 
 def test_a_messy_csv_is_mapped_studied_and_still_there_after_a_restart(
-    start_server, tab, demo, home, tmp_path
+    start_server, tab, demo, warm_home, tmp_path
 ):
     rows = [["My tales"], [], ["NAME", "Kin", "Told"]]
     for story in demo.corpus.stories[:12]:
         rows += [[f"“{story.title}”", story.family, story.text], []]
     file = write_rows(tmp_path / "tales.csv", [*rows, ["NA", "lost", ""]], "cp1252", delimiter=";")
-    own = start_server(NARRSIM_HOME=home)
+    own = start_server(NARRSIM_HOME=warm_home)
     tab.open(f"{own.url}/data")
     assert "12 stories and no families yet" in tab.upload(file)
     assert "12 stories in 4 families" in tab.select("Family column", "Kin")
@@ -75,13 +75,13 @@ def test_a_messy_csv_is_mapped_studied_and_still_there_after_a_restart(
     assert tab.open(link) == case
 
 
-def test_markup_in_titles_and_stories_stays_text_on_every_page(start_server, tab, demo, home, tmp_path):
+def test_markup_in_titles_and_stories_stays_text_on_every_page(start_server, tab, demo, warm_home, tmp_path):
     rows = [
         [f"{HOSTILE} {n}", f"{HOSTILE} {story.family}", f"He reads {HOSTILE} aloud. {story.text}"]
         for n, story in enumerate(demo.corpus.stories[:9])
     ]
     file = write_rows(tmp_path / "odd $x$ <b>.csv", [["title", "family", "text"], *rows])
-    own = start_server(NARRSIM_HOME=home)
+    own = start_server(NARRSIM_HOME=warm_home)
 
     def texts():
         for frame in tab.page.frames:

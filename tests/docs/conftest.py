@@ -1,8 +1,10 @@
-"""A copy of the project, with the datasets cut down so that its long commands take seconds."""
+"""A copy of the project, with its data and its training cut down so that its long commands take seconds."""
 
 import json
 import shutil
+import sqlite3
 from collections import defaultdict
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,13 @@ from tests.docs.manual import ROOT
 FAMILIES, ROWS, WORDS = 6, 6, 80
 FILM_FAMILIES = 12
 DEMO = ("cinderella", "dracula", "hamlet", "odyssey")
+FEWER_STEPS = {
+    "regression.py": ("_STARTS = 10\n_STEPS = 300", "_STARTS = 2\n_STEPS = 30"),
+    "tuning.py": (
+        "written: float = 4\n    summaries: float = 2",
+        "written: float = 1\n    summaries: float = 1",
+    ),
+}
 TEXTS = ("text", "anchor_text", "text_a", "text_b", "a", "b", "decoy")
 
 
@@ -68,8 +77,17 @@ def checkout(small_data, shared_home, tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("Makefile", "requirements.txt", "pyproject.toml"):
         shutil.copy(ROOT / name, folder)
-    if (shared_home / "derived").exists():
-        shutil.copytree(shared_home / "derived", folder / "home/derived")
+    (folder / "home/derived").mkdir(parents=True)
+    for name in ("derived/vectors.sqlite", "derived/parses.sqlite"):  # A copy, since benchmarks empty it.
+        with (
+            closing(sqlite3.connect(shared_home / name)) as warm,
+            closing(sqlite3.connect(folder / "home" / name)) as own,
+        ):
+            warm.backup(own)
+    for name, (full, brief) in FEWER_STEPS.items():
+        code = (file := folder / "narrsim_core/training/plot" / name).read_text()
+        assert full in code
+        file.write_text(code.replace(full, brief))
     (folder / ".venv").mkdir()
     (folder / ".venv/app-installed").touch()
     (folder / "script.py").touch()

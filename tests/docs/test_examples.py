@@ -19,11 +19,8 @@ def commands(name, language):
 
 
 @pytest.fixture
-def folder(shared_home, home, tmp_path, monkeypatch):
+def folder(warm_home, tmp_path, monkeypatch):
     """A copy of docs/examples, with an empty library and the run's cache."""
-    home.mkdir()
-    (shared_home / "derived").mkdir(exist_ok=True)
-    (home / "derived").symlink_to(shared_home / "derived")
     monkeypatch.chdir(shutil.copytree(ROOT / "docs" / "examples", tmp_path / "examples"))
 
 

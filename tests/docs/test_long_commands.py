@@ -25,6 +25,7 @@ def run(checkout, small_data, narrsim, scripted, service, monkeypatch):
     monkeypatch.setenv("NARRSIM_DATA", str(small_data))
     monkeypatch.setenv("NARRSIM_BENCH_TRIAL", "1")
     monkeypatch.setenv("MAKEFLAGS", f"BIN={tools}")
+    monkeypatch.delenv("ARGS", raising=False)  # Those of `make test`.
     monkeypatch.setenv("PATH", str(tools), prepend=os.pathsep)
 
     def run(line):

@@ -248,7 +248,7 @@ def test_a_cases_acts_are_those_that_the_study_scored(tales):
     assert case_acts(study, "tfidf", a, b) is None
 
 
-def test_gemini_is_asked_for_only_by_methods_that_need_it(visit, tales, monkeypatch):
+def test_gemini_is_asked_for_only_by_methods_that_need_it(visit, home, tales, monkeypatch):
     sent = []
     monkeypatch.setenv("GEMINI_API_KEY", "made-up")
     monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", "http://127.0.0.1:1")
