@@ -36,7 +36,8 @@ class Job(Generic[T]):
         self.cancelled: Cancelled | None = None
         self.watchers: set[Hashable] = set()
         self.origin: tuple[str, Mapping[str, str]] | None = None
-        self._stage_start = (time.monotonic(), 0)
+        self.started = time.monotonic()
+        self._stage_start = (self.started, 0)
         self._stop = threading.Event()
         self._done = threading.Event()
         _running[self] = None

@@ -1,5 +1,6 @@
 """Work that runs behind the pages. Each job is on every page, with progress, time left and Cancel."""
 
+import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -16,6 +17,8 @@ from narrsim_core.ui.text import literal
 T = TypeVar("T")
 
 _PATIENCE = 0.7  # Seconds to wait before the page is drawn without the result.
+# Seconds between looks at a job. At each, the browser draws every chart again, which slows the job.
+_OFTEN, _SELDOM, _YOUNG = 0.6, 2.0, 4
 
 
 @st.cache_resource(show_spinner=False)
@@ -68,7 +71,8 @@ def background(
     this_run().jobs[home, key] = job
     with place:
         if not job.wait(_PATIENCE if is_new else 0):
-            _follow(job, name, live)
+            pace = _pace(job)
+            st.fragment(_follow, run_every=pace)(job, name, live, pace)
         elif isinstance(job.cancelled, Unasked):
             where, count = job.cancelled.destination, texts or this_run().texts
             literal(
@@ -122,9 +126,12 @@ def _visitor() -> str:
     return st.session_state.setdefault("visitor", uuid4().hex)
 
 
-@st.fragment(run_every=0.6)
-def _follow(job: Job[Any], name: str, live: Callable[[Job[Any]], None] | None) -> None:
-    if not job.running:
+def _pace(job: Job[Any]) -> float:
+    return _OFTEN if time.monotonic() - job.started < _YOUNG else _SELDOM
+
+
+def _follow(job: Job[Any], name: str, live: Callable[[Job[Any]], None] | None, pace: float) -> None:
+    if not job.running or _pace(job) != pace:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _progress(job, name)
@@ -132,7 +139,7 @@ def _follow(job: Job[Any], name: str, live: Callable[[Job[Any]], None] | None) -
         live(job)
 
 
-@st.fragment(run_every=1.0)
+@st.fragment(run_every=_SELDOM)
 def _list(others: list[Job[Any]], link: Callable[..., None]) -> None:
     if ended := [job for job in others if not job.running]:
         st.session_state["ended jobs"] = [
