@@ -7,7 +7,7 @@ import threading
 import zlib
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -263,4 +263,8 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
 
 
 def _checksums(stories: Sequence[Story]) -> np.ndarray:
-    return np.array([int(key(_NAME_OR_GAP.sub("", story.text))[:15], 16) for story in stories])
+    return np.array([story.derive(_checksum, partial(_checksum, story)) for story in stories])
+
+
+def _checksum(story: Story) -> int:
+    return int(key(_NAME_OR_GAP.sub("", story.text))[:15], 16)
