@@ -7,7 +7,7 @@ run: .venv/app-installed  ## Install what is missing and open the app
 	$(BIN)/narrsim app
 
 test: .venv/dev-installed  ## Install what is missing and run the tests
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 check: .venv/dev-installed  ## Style, types and layers
 	$(BIN)/ruff check .

@@ -10,9 +10,17 @@ from pathlib import Path
 from urllib.parse import urlparse
 
 import pytest
+from playwright.sync_api import TimeoutError as NotInTime
+from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true", "--server.port")
+CHROMIUMS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+)  # The lightest first.
 BUSY = "[data-testid=stProgress], [data-testid=stSpinner], [data-testid=stSkeleton], [data-stale=true]"
 # Playwright's routes could refuse other hosts too, but they turn the browser's cache off.
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -120,20 +128,26 @@ class Tab:
 
     def select(self, label, option):
         box = self.page.get_by_role("combobox", name=label).first
-        box.click()
-        box.fill(option)
-        self.page.get_by_role("option", name=option).first.click()
+        for last in (
+            False,
+            False,
+            True,
+        ):  # The list closes if the sidebar scrolls, as when a section unfolds.
+            box.click()
+            box.fill(option)
+            try:
+                self.page.get_by_role("option", name=option).first.click(timeout=None if last else 10_000)
+                break
+            except NotInTime:
+                if last:
+                    raise
         return self.settle()
 
 
 @pytest.fixture(scope="session")
 def chromium(missing):
-    from playwright.sync_api import expect, sync_playwright
-
     expect.set_options(timeout=90_000)  # As long as a tab waits for anything else.
-    program = os.environ.get("NARRSIM_CHROMIUM") or next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    program = os.environ.get("NARRSIM_CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not program:
         missing("Chromium is needed: put it on PATH, or set NARRSIM_CHROMIUM")
     with sync_playwright() as playwright:

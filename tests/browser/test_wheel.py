@@ -1,14 +1,35 @@
-"""Checks an installed copy. Only .ci/wheel runs it, with NARRSIM_INSTALLED as its venv."""
+"""The wheel, in an environment of its own that borrows this one's libraries."""
 
 import json
-import os
 import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 
+import pytest
 
-def test_an_installed_copy_works_from_an_empty_folder(start_server, tab, demo, tmp_path, monkeypatch):
-    venv, folder = Path(os.environ["NARRSIM_INSTALLED"]), tmp_path / "empty"
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def venv(tmp_path):
+    folder = tmp_path / "venv"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
+    subprocess.run([*pip, "install", "--quiet", "--no-deps", ROOT], check=True)
+    [packages] = folder.glob("lib/*/site-packages")
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    return folder
+
+
+def test_an_installed_copy_works_from_an_empty_folder(
+    venv, start_server, tab, demo, shared_home, tmp_path, monkeypatch
+):
+    folder, derived = tmp_path / "empty", tmp_path / "data/narrsim/derived"
     folder.mkdir()
+    derived.mkdir(parents=True)
+    for name in ("vectors.sqlite", "parses.sqlite"):
+        (derived / name).symlink_to(shared_home / "derived" / name)
     monkeypatch.delenv("NARRSIM_HOME")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
@@ -25,7 +46,7 @@ def test_an_installed_copy_works_from_an_empty_folder(start_server, tab, demo, t
     assert "The same plot" in tab.open(f"{app.url}/compare")
     assert not tab.page.locator("[data-testid=stSidebarNav]").count(), "the app's config.toml was not read"
     assert "Leading themes" in tab.go("LENS graph")
-    assert (tmp_path / "data/narrsim/derived").is_dir()
+    assert (derived / "features.sqlite").is_file()
     assert set(venv.rglob("*")) == installed
     assert not list(folder.iterdir())
     assert not tab.outside
