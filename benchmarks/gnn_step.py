@@ -15,8 +15,8 @@ from narrsim_core.training.lens.examples import Examples
 from narrsim_core.training.lens.learner import Learner, margins, triplet_loss
 
 
-def measure() -> tuple[float, float]:
-    """Seconds for a batched step, and for the same step one graph at a time. Each is the best of three."""
+def measure(turns: range) -> tuple[float, float]:
+    """Seconds for a batched step, and for the same step one graph at a time. Each is its best turn."""
     network = Network.from_checkpoint(open_checkpoint(DEFAULT))
     recipe = network.recipe
     examples = Examples.labelled(demo_triples()[: recipe.batch], get_extractor("local", get_encoder()))
@@ -34,10 +34,5 @@ def measure() -> tuple[float, float]:
         learner.step(triplet_loss(margins(embed())))
         return time.perf_counter() - started
 
-    ours, baseline = (min(seconds(embed) for _ in range(3)) for embed in (batched, singly))
+    ours, baseline = (min(seconds(embed) for _ in turns) for embed in (batched, singly))
     return ours, baseline
-
-
-if __name__ == "__main__":
-    ours, baseline = measure()
-    print(f"{ours:.3f} s batched, {baseline:.3f} s one at a time: {ours / baseline:.3f}×")

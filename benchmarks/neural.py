@@ -35,7 +35,7 @@ def training_step(inputs: Inputs) -> list[Timing | str]:
     """See `gnn_step`."""
     from benchmarks.gnn_step import measure
 
-    return [Timing("GNN training step", *measure(), 0.1)]
+    return [Timing("GNN training step", *measure(inputs.turns(3)), 0.1)]
 
 
 def comparison(inputs: Inputs) -> list[Timing | str]:

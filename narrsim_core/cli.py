@@ -1,5 +1,6 @@
 """The `narrsim` command: the app's jobs from a terminal."""
 
+import gc
 import io
 import logging
 import sys
@@ -58,6 +59,7 @@ class _ProgressLines:
 
 def main() -> None:
     """Run a command. Bad input exits 2, with a message and no traceback."""
+    gc.set_threshold(50_000)  # With Python's 700, much of the time goes to walking the models and the corpus.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would write a pipe in its ANSI code page.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import subprocess
@@ -18,9 +19,10 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # As the command does.
 
 DATA = Path(os.environ["NARRSIM_DATA"]).resolve() if os.environ.get("NARRSIM_DATA") else None
-LONGEST = ("browser", "remakes", "docs", "lens", "tasks", "tests")
+LONGEST = ("browser", "remakes", "docs", "lens", "tasks", "ui", "contract", "methods", "plot", "text")
 
 
 def _group(item):
