@@ -1,15 +1,16 @@
 """A job is seen on every page, and nothing goes to a service unasked."""
 
-import json
 import queue
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.stand_ins import Ollama
 
-class SlowOllama(BaseHTTPRequestHandler):
+
+class SlowOllama(Ollama):
     """Never finishes a chat, and notes when one begins and when its caller hangs up."""
 
     def do_GET(self):
@@ -22,14 +23,6 @@ class SlowOllama(BaseHTTPRequestHandler):
         self.server.events.put("chat")
         self.rfile.read(1)
         return self.server.events.put("hung up")
-
-    def reply(self, body):
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture
