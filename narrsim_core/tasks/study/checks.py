@@ -69,9 +69,8 @@ def warnings(corpus: Corpus, checks: dict[str, int]) -> list[str]:
         found.append(f"{copies} stories have the same text as another, which can inflate P@1.")
     if wordless := sum(not any(map(str.isalpha, story.text)) for story in corpus.stories):
         found.append(f"Stories with no words: {wordless}. Their scores mean nothing.")
-    foreign = Counter(
-        language(story) for story in corpus.stories if not story.annotation
-    )  # Tagged as English.
+    # A story with the release's tags is English, and identifying a language is slow.
+    foreign = Counter(language(story) for story in corpus.stories if not story.annotation)
     del foreign["en"]
     if foreign:
         listed = ", ".join(
